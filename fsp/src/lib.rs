@@ -1,0 +1,1 @@
+//! A compiler and model checker for FSP.
