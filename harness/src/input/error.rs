@@ -1,0 +1,37 @@
+//! What is wrong with a file, where, and how to mend it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// A mistake in a file that the user supplied. The command exits with 2.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct InputError {
+    pub file: PathBuf,
+    /// From 1. `None` when the whole file is at fault.
+    pub line: Option<usize>,
+    pub cause: String,
+    pub fix: String,
+}
+
+impl InputError {
+    pub fn new(
+        file: impl AsRef<Path>,
+        line: Option<usize>,
+        cause: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self { file: file.as_ref().to_owned(), line, cause: cause.into(), fix: fix.into() }
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.file.display())?;
+        if let Some(line) = self.line {
+            write!(f, ":{line}")?;
+        }
+        write!(f, ": {}\n  fix: {}", self.cause, self.fix)
+    }
+}
+
+impl std::error::Error for InputError {}

@@ -1,0 +1,80 @@
+//! Bytes to clean text.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use super::InputError;
+
+/// Decodes UTF-8, UTF-16 or Windows-1252, dropping a BOM and ending every line with `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let (text, _, _) = encoding_of(bytes).decode(bytes);
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The encoding that `bytes` were most likely saved in.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        return encoding;
+    }
+    // Without a BOM, UTF-16 shows as a zero beside most characters.
+    let (pairs, _) = bytes.as_chunks::<2>();
+    let mostly_zero = |side: usize| pairs.iter().filter(|p| p[side] == 0).count() * 2 > pairs.len();
+    match (mostly_zero(0), mostly_zero(1)) {
+        (false, true) => UTF_16LE,
+        (true, false) => UTF_16BE,
+        _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
+    }
+}
+
+/// Reads and decodes a file of at most `limit` bytes.
+pub fn read_text(path: &Path, limit: u64) -> Result<String, InputError> {
+    let mut bytes = Vec::new();
+    File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(
+        |error| {
+            let cause = format!("cannot be read: {error}");
+            InputError::new(path, None, cause, "check the path and its permissions")
+        },
+    )?;
+    if bytes.len() as u64 > limit {
+        let cause = format!("is larger than the limit of {} KiB", limit / 1024);
+        return Err(InputError::new(path, None, cause, "check that it is the right file"));
+    }
+    Ok(decode(&bytes))
+}
+
+/// The known word that `typed` most resembles.
+pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    known
+        .into_iter()
+        .map(|word| (strsim::jaro_winkler(&typed, &word.to_lowercase()), word))
+        .filter(|(likeness, _)| *likeness > 0.7)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, word)| word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_common_encoding_gives_the_same_text() {
+        let clean = "// café\nfn a() {}\n";
+        let windows = clean.replace('\n', "\r\n");
+        let little: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = windows.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [
+            [b"\xef\xbb\xbf", windows.as_bytes()].concat(),
+            [b"\xff\xfe", &little[..]].concat(),
+            little,
+            big,
+            b"// caf\xe9\rfn a() {}\r".to_vec(),
+        ] {
+            assert_eq!(decode(&bytes), clean);
+        }
+    }
+}
