@@ -1,5 +1,7 @@
 //! The commands, one to a file.
 
+mod graph;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -13,10 +15,15 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Solve, generate or draw a maze
+    Graph(graph::Graph),
+}
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self.command {}
+        match self.command {
+            Command::Graph(graph) => graph.run(),
+        }
     }
 }
