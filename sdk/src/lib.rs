@@ -1,1 +1,72 @@
-//! SDK
+//! Everything you need to write a bot for botmark.
+//!
+//! A bot is a struct that implements [`Bot`]. On each turn it is shown a [`Visit`], which is
+//! all it can see from where it stands, and answers with a [`Move`].
+//!
+//! ```
+//! use botmark_sdk::prelude::*;
+//!
+//! /// Takes the first way on until it meets an exit.
+//! #[derive(Default)]
+//! pub struct GreedyBot;
+//!
+//! impl Bot for GreedyBot {
+//!     fn choose(&mut self, here: &mut Visit) -> Move {
+//!         if here.is_exit() { Move::Leave } else { Move::To(here.neighbours()[0]) }
+//!     }
+//! }
+//!
+//! let mut at_an_exit = Visit::builder().exit().build();
+//! assert_eq!(GreedyBot.choose(&mut at_an_exit), Move::Leave);
+//! ```
+//!
+//! # Where to go next
+//! - Each generation starts with a new bot, and only messages survive: see
+//!   [`Visit::leave_message`] for bytes and [`message!`] for your own types.
+//! - A bot is never told what a node does to its level. [`Adjustment`] helps it work that out,
+//!   and [`Map`] holds what it has seen.
+//! - Bots that meet, trade and spawn implement [`Dealer`].
+//! - [`testing`] builds visits and deals by hand, for `cargo test` and your debugger.
+//!
+//! # Tracing and panics
+//! `println!`, `eprintln!` and `dbg!` write to the trace, which `botmark test --trace terminal`
+//! shows beside the moves. Printing costs a little fuel whether or not anyone looks. A panic ends
+//! one generation, and is reported with its message, file and line.
+//!
+//! All of `std` that needs no operating system works. Files, threads, clocks and `unsafe` do not.
+
+#![warn(missing_docs)]
+
+mod adjustment;
+mod bot;
+mod dealer;
+#[doc(hidden)]
+pub mod guest;
+mod map;
+mod message;
+mod message_macro;
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub mod source;
+pub mod testing;
+mod visit;
+#[doc(hidden)]
+pub mod wire;
+
+pub use adjustment::Adjustment;
+pub use bot::{Bot, Move, NodeId};
+pub use dealer::{BotId, Deal, Dealer, DealerVisit, FamilyId, Offer, SpawnError};
+pub use map::Map;
+pub use message::Message;
+pub use visit::Visit;
+
+/// The highest level a bot can hold. Anything gained beyond it is lost.
+pub const MAX_RESOURCES: u8 = 100;
+
+/// The names that most bots need: `use botmark_sdk::prelude::*;`.
+pub mod prelude {
+    pub use crate::{
+        Adjustment, Bot, BotId, Deal, Dealer, DealerVisit, FamilyId, MAX_RESOURCES, Map, Message,
+        Move, NodeId, Offer, SpawnError, Visit, message,
+    };
+}

@@ -1,0 +1,21 @@
+//! This crate's own text, so that the harness carries the one SDK that it grades with.
+
+macro_rules! files {
+    ($($path:literal),* $(,)?) => { &[$(($path, include_str!($path))),*] };
+}
+
+/// Every file under `src/`, by its path there.
+pub const FILES: &[(&str, &str)] = files![
+    "adjustment.rs",
+    "bot.rs",
+    "dealer.rs",
+    "guest.rs",
+    "lib.rs",
+    "map.rs",
+    "message.rs",
+    "message_macro.rs",
+    "source.rs",
+    "testing.rs",
+    "visit.rs",
+    "wire.rs",
+];
