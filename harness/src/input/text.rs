@@ -32,6 +32,10 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 
 /// Reads and decodes a file of at most `limit` bytes.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, InputError> {
+    Ok(decode(&read_bytes(path, limit)?))
+}
+
+pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
     let mut bytes = Vec::new();
     File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(
         |error| {
@@ -43,7 +47,7 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, InputError> {
         let cause = format!("is larger than the limit of {} KiB", limit / 1024);
         return Err(InputError::new(path, None, cause, "check that it is the right file"));
     }
-    Ok(decode(&bytes))
+    Ok(bytes)
 }
 
 /// The known word that `typed` most resembles.
