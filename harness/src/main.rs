@@ -3,6 +3,7 @@
 mod cli;
 mod input;
 mod intake;
+mod lms;
 mod luck;
 mod maze;
 mod quality;

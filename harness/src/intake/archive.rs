@@ -1,0 +1,208 @@
+//! Listing zip and tar archives within limits.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use flate2::bufread::MultiGzDecoder;
+use unicode_normalization::UnicodeNormalization;
+use zip::result::ZipError;
+use zip::{CompressionMethod, ZipArchive};
+
+use super::files::{Content, Entry, Fault, Reader, spool};
+use super::{Scratch, names};
+
+pub struct Limits {
+    /// Of the archive as a file, and of the stream in a compressed tar.
+    pub packed: u64,
+    /// Entries of any kind, those in `target/` too.
+    pub entries: usize,
+    /// Of everything that is not skipped.
+    pub unpacked: u64,
+}
+
+pub const ONE_STUDENT: Limits = Limits { packed: 2 << 30, entries: 200_000, unpacked: 512 << 20 };
+pub const WHOLE_CLASS: Limits = Limits { packed: 64 << 30, entries: 1_000_000, unpacked: 64 << 30 };
+
+pub struct Listing {
+    pub entries: Vec<Entry>,
+    pub is_zip: bool,
+    pub has_backslashes: bool,
+}
+
+/// Lists an archive by its contents' format. A zip's entries stay packed; a tar's go to `scratch`.
+pub fn list(
+    archive: &Entry,
+    limits: &Limits,
+    reader: &mut Reader,
+    scratch: &Scratch,
+) -> Result<Listing, Fault> {
+    let name = names::file_name(&archive.path);
+    let fault = |error: io::Error| Fault::reading(name, &error);
+    if archive.size > limits.packed {
+        return Err(past_limit(name, "is larger than", limits.packed));
+    }
+    let path = reader.unpack(archive, scratch).map_err(fault)?;
+    let mut file = BufReader::new(File::open(&path).map_err(fault)?);
+    let start = file.fill_buf().map_err(fault)?;
+    let is_gzip = start.starts_with(b"\x1f\x8b");
+    let is_tar = !start.starts_with(b"PK") && start.get(257..262) == Some(b"ustar");
+    let listing =
+        Listing { entries: Vec::new(), is_zip: !is_gzip && !is_tar, has_backslashes: false };
+    let mut lister = Lister { name, limits, listing, unpacked: 0 };
+    if is_gzip {
+        lister.tar(MultiGzDecoder::new(file), scratch)?;
+    } else if is_tar {
+        lister.tar(file, scratch)?;
+    } else {
+        lister.zip(file, path.into(), reader)?;
+    }
+    lister.listing.entries.sort_by(|a, b| a.path.cmp(&b.path));
+    Ok(lister.listing)
+}
+
+pub fn past_limit(name: &str, verb: &str, bytes: u64) -> Fault {
+    Fault::Refused(format!("{name} {verb} the limit of {} MiB", bytes >> 20))
+}
+
+struct Lister<'a> {
+    name: &'a str,
+    limits: &'a Limits,
+    listing: Listing,
+    unpacked: u64,
+}
+
+impl Lister<'_> {
+    fn zip(
+        &mut self,
+        file: BufReader<File>,
+        path: Arc<Path>,
+        reader: &mut Reader,
+    ) -> Result<(), Fault> {
+        let name = self.name;
+        let fault = |error| match error {
+            ZipError::Io(error) => Fault::reading(name, &error),
+            _ => Fault::Refused(format!("{name} is damaged, cut short or not a zip")),
+        };
+        let zip = ZipArchive::new(file).map_err(fault)?;
+        self.count(zip.len())?;
+        if zip.has_duplicate_names() {
+            return Err(Fault::Ours(format!("{name} holds two files under one name")));
+        }
+        for index in 0..zip.len() {
+            let file = zip.by_index_data(index).map_err(fault)?;
+            // Many tools write UTF-8 names without saying so.
+            let raw = match std::str::from_utf8(file.name_raw()) {
+                Ok(raw) => raw.into(),
+                Err(_) => file.name().map_err(fault)?,
+            };
+            let flaw = file.is_symlink().then_some("is a link");
+            let flaw = flaw.or(file.encrypted().then_some("is encrypted"));
+            use CompressionMethod::{Deflate64, Deflated, Stored};
+            let content = match file.compression() {
+                Stored | Deflated | Deflate64 => Content::Zipped { archive: path.clone(), index },
+                _ => Content::Faulty(Fault::Ours(format!(
+                    "{name} uses a compression method other than deflate: unpack it by hand"
+                ))),
+            };
+            self.add(&raw, file.size(), flaw, || Ok(content))?;
+        }
+        reader.keep(path, zip);
+        Ok(())
+    }
+
+    fn tar(&mut self, stream: impl Read, scratch: &Scratch) -> Result<(), Fault> {
+        let name = self.name;
+        let fault = |error: io::Error| Fault::reading(name, &error);
+        // `tar` reads a long name into memory whole, so the stream is rationed entry by entry.
+        let ration = std::cell::Cell::new(HEADER_BYTES);
+        let mut tar = tar::Archive::new(Rationed { stream, left: &ration });
+        let mut streamed = 0u64;
+        for (index, file) in tar.entries().map_err(fault)?.enumerate() {
+            let mut file = file.map_err(fault)?;
+            self.count(index + 1)?;
+            let (kind, size) = (file.header().entry_type(), file.size());
+            let raw = String::from_utf8_lossy(&file.path_bytes()).into_owned();
+            streamed = streamed.saturating_add(size).saturating_add(raw.len() as u64);
+            if streamed > self.limits.packed {
+                return Err(past_limit(name, "unpacks to more than", self.limits.packed));
+            }
+            ration.set(size + HEADER_BYTES);
+            if !kind.is_dir() && !kind.is_pax_global_extensions() {
+                let flaw = (!kind.is_file()).then_some("is a link or a device");
+                self.add(&raw, size, flaw, || Ok(Content::File(spool(&mut file, scratch)?.0)))?;
+            }
+            io::copy(&mut file, &mut io::sink()).map_err(fault)?;
+            ration.set(HEADER_BYTES);
+        }
+        Ok(())
+    }
+
+    fn count(&self, entries: usize) -> Result<(), Fault> {
+        let (name, most) = (self.name, self.limits.entries);
+        match entries > most {
+            true => {
+                Err(Fault::Refused(format!("{name} has more than the limit of {most} entries")))
+            }
+            false => Ok(()),
+        }
+    }
+
+    fn add(
+        &mut self,
+        raw: &str,
+        size: u64,
+        flaw: Option<&str>,
+        content: impl FnOnce() -> io::Result<Content>,
+    ) -> Result<(), Fault> {
+        let slashed: String = raw.replace('\\', "/").nfc().collect();
+        let parts: Vec<&str> =
+            slashed.split('/').filter(|part| !["", "."].contains(part)).collect();
+        let path = parts.join("/");
+        let has_drive =
+            matches!(slashed.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
+        let flaw = if path.is_empty() {
+            return Ok(());
+        } else if parts.contains(&"..") || slashed.starts_with('/') || has_drive {
+            Some("points outside the archive")
+        } else if slashed.ends_with('/') || names::is_litter(&path) {
+            return Ok(());
+        } else if path.len() > LONGEST_PATH {
+            return Err(Fault::Refused(format!(
+                "{} has a path of over {LONGEST_PATH} bytes",
+                self.name
+            )));
+        } else {
+            flaw
+        };
+        self.listing.has_backslashes |= raw.contains('\\');
+        self.unpacked = self.unpacked.saturating_add(size);
+        if self.unpacked > self.limits.unpacked {
+            return Err(past_limit(self.name, "unpacks to more than", self.limits.unpacked));
+        }
+        let content = match flaw {
+            Some(flaw) => Content::Faulty(Fault::Refused(format!("{raw} in {} {flaw}", self.name))),
+            None => content().map_err(|error| Fault::reading(self.name, &error))?,
+        };
+        self.listing.entries.push(Entry { path, size, content });
+        Ok(())
+    }
+}
+
+const LONGEST_PATH: usize = 1024;
+const HEADER_BYTES: u64 = 1 << 16;
+
+struct Rationed<'a, R> {
+    stream: R,
+    left: &'a std::cell::Cell<u64>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.stream.read(buffer)?;
+        let left = self.left.get().checked_sub(length as u64);
+        self.left.set(left.ok_or_else(|| io::Error::other("a header is too long"))?);
+        Ok(length)
+    }
+}

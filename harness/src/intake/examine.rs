@@ -1,0 +1,281 @@
+//! Opening a parcel and finding the work in it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::archive::{self, ONE_STUDENT};
+use super::files::{Content, DEEPEST_PATH, Entry, Fault, Reader};
+use super::findings::Findings;
+use super::layout::root_of;
+use super::names::{self, file_name, folder, some_of};
+use super::reach::{Source, reach};
+use super::{Layout, Scratch, Work};
+
+const MOST_FILES: usize = 10_000;
+const MOST_ARCHIVES: usize = 20;
+const DEEPEST_NESTING: usize = 3;
+const LARGEST_DOCUMENT: u64 = 64 << 20;
+
+/// What a parcel held.
+#[derive(Default)]
+pub struct Contents {
+    pub work: Work,
+    /// Equal for equal sources; `None` if there are none.
+    pub hash: Option<blake3::Hash>,
+    /// The archives and folders around the work, like `a.zip/a/`, where they could be told.
+    pub roots: BTreeSet<String>,
+    /// Whether it was unsafe, damaged or past a limit.
+    pub is_refused: bool,
+    pub findings: Findings,
+}
+
+pub fn examine(entries: &[Entry], layout: &Layout, scratch: &Scratch) -> Contents {
+    let (reader, contents) = (Reader::default(), Contents::default());
+    let mut examiner =
+        Examiner { layout, scratch, reader, contents, files: Vec::new(), archives: 0 };
+    if let Err(fault) = examiner.open(entries).and_then(|()| examiner.gather()) {
+        examiner.contents.record(fault);
+    }
+    examiner.contents
+}
+
+impl Contents {
+    fn record(&mut self, fault: Fault) {
+        match fault {
+            Fault::Refused(_) if self.is_refused => {}
+            Fault::Refused(reason) => {
+                self.is_refused = true;
+                self.findings.reject(reason);
+            }
+            Fault::Ours(cause) => self.findings.doubt(cause),
+        }
+    }
+}
+
+struct Examiner<'a> {
+    layout: &'a Layout,
+    scratch: &'a Scratch,
+    reader: Reader,
+    /// An archive's files are listed under its name, as if it were a folder.
+    files: Vec<Entry>,
+    archives: usize,
+    contents: Contents,
+}
+
+impl Examiner<'_> {
+    /// Opens the archives that were handed in, and those within them only while no work shows.
+    fn open(&mut self, entries: &[Entry]) -> Result<(), Fault> {
+        self.admit(entries.to_vec())?;
+        self.unpack(|path| !path.contains('/'))?;
+        for depth in 1.. {
+            self.set_aside_kit();
+            let is_inner = |path: &str| !names::in_documentation(path);
+            let inner = self.files.iter().find(|f| names::is_archive(&f.path) && is_inner(&f.path));
+            let Some(inner) = inner.filter(|_| !self.layout.is_found_in(&self.files)) else {
+                break;
+            };
+            if depth == DEEPEST_NESTING {
+                let reason = format!("archives are nested more than {DEEPEST_NESTING} deep");
+                return Err(Fault::Refused(reason));
+            } else if self.archives > 0 {
+                self.contents
+                    .findings
+                    .repair(format!("{} is an archive in an archive", inner.path));
+            }
+            self.unpack(is_inner)?;
+        }
+        Ok(())
+    }
+
+    fn unpack(&mut self, is_chosen: impl Fn(&str) -> bool) -> Result<(), Fault> {
+        let chosen = |file: &mut Entry| names::is_archive(&file.path) && is_chosen(&file.path);
+        for packed in self.files.extract_if(.., chosen).collect::<Vec<_>>() {
+            self.archives += 1;
+            if self.archives > MOST_ARCHIVES {
+                return Err(Fault::Refused(format!("it holds more than {MOST_ARCHIVES} archives")));
+            }
+            let listing = archive::list(&packed, &ONE_STUDENT, &mut self.reader, self.scratch)?;
+            if !listing.is_zip {
+                self.contents.findings.repair(format!("{} is not a zip", packed.path));
+            }
+            if listing.has_backslashes {
+                self.contents.findings.repair(format!("paths in {} use backslashes", packed.path));
+            }
+            let inside =
+                |entry: Entry| Entry { path: format!("{}/{}", packed.path, entry.path), ..entry };
+            self.admit(listing.entries.into_iter().map(inside).collect())?;
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, entries: Vec<Entry>) -> Result<(), Fault> {
+        for entry in entries {
+            match entry.content {
+                _ if entry.path.matches('/').count() > DEEPEST_PATH => {
+                    let reason = format!("folders are nested more than {DEEPEST_PATH} deep");
+                    return Err(Fault::Refused(reason));
+                }
+                Content::Faulty(Fault::Ours(cause)) => return Err(Fault::Ours(cause)),
+                Content::Faulty(fault) => self.contents.record(fault),
+                Content::Folder => {}
+                _ => self.files.push(entry),
+            }
+        }
+        let packed_sizes =
+            self.files.iter().filter(|f| !names::is_archive(&f.path) || f.file().is_none());
+        let size = packed_sizes.fold(0u64, |sum, file| sum.saturating_add(file.size));
+        if self.files.len() > MOST_FILES {
+            Err(Fault::Refused(format!("it holds more than the limit of {MOST_FILES} files")))
+        } else if size > ONE_STUDENT.unpacked {
+            Err(archive::past_limit("it", "unpacks to more than", ONE_STUDENT.unpacked))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Drops the parts of a student kit that are not the student's, and copies of the SDK.
+    fn set_aside_kit(&mut self) {
+        let mut aside = Vec::new();
+        for file in &self.files {
+            let (folder, name) = (folder(&file.path), file_name(&file.path));
+            let parent = file_name(folder.trim_end_matches('/')).to_lowercase();
+            if name == "assignment.toml" {
+                aside.extend(names::KIT_FOLDERS.map(|part| format!("{folder}{part}/")));
+                aside.push(file.path.clone());
+            } else if name == "Cargo.toml"
+                && ["sdk", "botmark-sdk", "botmark_sdk"].contains(&&*parent)
+            {
+                aside.push(folder.to_owned());
+            }
+        }
+        let is_wanted = |part: &str| {
+            let last = format!("{}/", file_name(part.trim_end_matches('/')));
+            self.layout.files.iter().any(|wanted| wanted.starts_with(&last))
+        };
+        aside.retain(|part| !is_wanted(part));
+        let before = self.files.len();
+        self.files.retain(|file| !aside.iter().any(|part| file.path.starts_with(part)));
+        if self.files.len() > 1 && before - self.files.len() > 1 {
+            self.contents.findings.remark("the copy of the kit or the SDK was ignored");
+        }
+    }
+
+    fn gather(&mut self) -> Result<(), Fault> {
+        self.files.sort_by(|a, b| a.path.cmp(&b.path));
+        let mut sources: BTreeMap<String, Source> = BTreeMap::new();
+        let mut used = BTreeSet::new();
+        for wanted in &self.layout.files.iter().collect::<BTreeSet<_>>() {
+            for (path, source) in self.entry_file(wanted, &mut used)? {
+                if let Some(first) = sources.get(&path).filter(|first| first.text != source.text) {
+                    self.contents.findings.doubt(tie(&path, &[&first.found_at, &source.found_at]));
+                }
+                sources.entry(path).or_insert(source);
+            }
+        }
+        if sources.is_empty() && !self.contents.is_refused {
+            self.explain_absence();
+        }
+        let documents = self.sort_the_rest(&used, !sources.is_empty());
+        let texts: BTreeMap<_, _> = sources.into_iter().map(|(path, s)| (path, s.text)).collect();
+        let (work, hash) = Work::store(&texts, documents, self.scratch)
+            .map_err(|error| Fault::Ours(format!("the work could not be stored: {error}")))?;
+        (self.contents.work, self.contents.hash) = (work, (!texts.is_empty()).then_some(hash));
+        Ok(())
+    }
+
+    /// The file that belongs at `wanted`, with all that it reaches.
+    fn entry_file(
+        &mut self,
+        wanted: &str,
+        used: &mut BTreeSet<String>,
+    ) -> Result<BTreeMap<String, Source>, Fault> {
+        let mut candidates = self.layout.candidates(wanted, &self.files);
+        candidates.best.sort_by_key(|file| !file.path.ends_with(wanted));
+        let findings = &mut self.contents.findings;
+        let Some((chosen, rivals)) = candidates.best.split_first() else {
+            return Ok(BTreeMap::new());
+        };
+        let reached = reach(chosen, wanted, &self.files, &mut self.reader, findings)?;
+        used.extend(reached.values().map(|source| source.found_at.clone()));
+        for rival in rivals {
+            let other =
+                reach(rival, wanted, &self.files, &mut self.reader, &mut Findings::default())?;
+            used.extend(other.values().map(|source| source.found_at.clone()));
+            let is_copy = other.values().map(|s| &s.text).eq(reached.values().map(|s| &s.text));
+            if !is_copy || rival.path.eq_ignore_ascii_case(&chosen.path) {
+                let paths: Vec<&String> = candidates.best.iter().map(|file| &file.path).collect();
+                findings.doubt(tie(wanted, &paths));
+                break;
+            }
+            findings.remark(format!("{} is a copy of {}", rival.path, chosen.path));
+        }
+        for other in candidates.passed_over.iter().take(3) {
+            findings.remark(format!("{} was marked, not {}", chosen.path, other.path));
+        }
+        let root = root_of(&chosen.path, wanted);
+        self.contents.roots.insert(root.unwrap_or(folder(&chosen.path)).to_owned());
+        if root.is_none_or(|root| chosen.path[root.len()..] != *wanted) {
+            findings.repair(format!("{} was taken as {wanted}", chosen.path));
+        }
+        let is_also = |other: &&String| {
+            *other != wanted
+                && file_name(other) == file_name(wanted)
+                && self
+                    .layout
+                    .candidates(other, &self.files)
+                    .best
+                    .iter()
+                    .any(|f| f.path == chosen.path)
+        };
+        if self.layout.files.iter().any(|other| is_also(&other)) {
+            findings.doubt(format!("{} could be meant for more than one exercise", chosen.path));
+        }
+        Ok(reached)
+    }
+
+    fn explain_absence(&mut self) {
+        let paths: Vec<&str> = self.files.iter().map(|file| file.path.as_str()).collect();
+        let cause = match paths.iter().find(|path| names::is_closed_archive(path)) {
+            Some(path) => format!("{path} is not a zip or a tar, so it must be unpacked by hand"),
+            None if paths.is_empty() => "no files were handed in".to_owned(),
+            None => {
+                let wanted = some_of(&self.layout.files);
+                format!("none of the files asked for ({wanted}) is among {}", some_of(&paths))
+            }
+        };
+        self.contents.findings.doubt(cause);
+    }
+
+    /// Notes the files that will not be marked, and gives those that a person may want to read.
+    fn sort_the_rest(
+        &mut self,
+        used: &BTreeSet<String>,
+        has_work: bool,
+    ) -> BTreeMap<String, Entry> {
+        let (mut documents, mut extra) = (BTreeMap::new(), Vec::new());
+        for file in self.files.iter().filter(|file| !used.contains(&file.path)) {
+            let mut roots = self.contents.roots.iter();
+            let path = roots.find_map(|root| file.path.strip_prefix(root)).unwrap_or(&file.path);
+            if names::is_tooling(path) {
+                continue;
+            } else if !names::in_documentation(path) {
+                extra.push(path);
+            }
+            if !names::in_documentation(path) && !names::is_document(path) {
+                continue;
+            } else if file.size > LARGEST_DOCUMENT {
+                self.contents.findings.remark(format!("{path} is too large to show"));
+            } else {
+                let path = if documents.contains_key(path) { &file.path } else { path };
+                documents.insert(path.to_owned(), file.clone());
+            }
+        }
+        if has_work && !extra.is_empty() {
+            self.contents.findings.repair(format!("extra files: {}", some_of(&extra)));
+        }
+        documents
+    }
+}
+
+fn tie(wanted: &str, paths: &[&String]) -> String {
+    format!("more than one file could be {wanted}: {}", some_of(paths))
+}

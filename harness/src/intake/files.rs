@@ -1,0 +1,171 @@
+//! Handed-in files as a flat list, whether they lie in a folder or in an archive.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+use super::{Scratch, names};
+
+pub const DEEPEST_PATH: usize = 40;
+
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// Relative, with `/`. Only ever a label: no file is created under a student's name for it.
+    pub path: String,
+    pub size: u64,
+    pub content: Content,
+}
+
+#[derive(Debug, Clone)]
+pub enum Content {
+    File(PathBuf),
+    Zipped {
+        archive: Arc<Path>,
+        index: usize,
+    },
+    /// Stands for a folder that is empty or that was left unread.
+    Folder,
+    Faulty(Fault),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Fault {
+    /// The hand-in is damaged, unsafe or past a limit.
+    Refused(String),
+    /// This machine failed, which must not cost a student anything.
+    Ours(String),
+}
+
+impl Fault {
+    /// The operating system's errors are ours; a decoder's are about the data.
+    pub fn reading(name: &str, error: &io::Error) -> Self {
+        match error.raw_os_error() {
+            Some(_) => Self::Ours(format!("{name} could not be read: {error}")),
+            None => Self::Refused(format!("{name} is damaged or cut short ({error})")),
+        }
+    }
+}
+
+impl Entry {
+    pub fn at(self, path: String) -> Self {
+        Self { path, ..self }
+    }
+
+    pub fn on_disk(path: &Path) -> io::Result<Self> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().nfc().collect();
+        Ok(Self { path: name, size: path.metadata()?.len(), content: Content::File(path.into()) })
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        match &self.content {
+            Content::File(path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+/// Lists a folder, sorted, following no link. `is_kit` leaves out a kit's own folders at the top.
+pub fn list_folder(root: &Path, is_kit: bool) -> Vec<Entry> {
+    let label = |path: &Path| -> String {
+        let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|p| p.to_string_lossy());
+        parts.collect::<Vec<_>>().join("/").replace('\\', "/").nfc().collect()
+    };
+    let mut entries = Vec::new();
+    let mut walk = WalkDir::new(root).min_depth(1).into_iter();
+    while let Some(found) = walk.next() {
+        let found = match found {
+            Ok(found) => found,
+            Err(error) => {
+                let path = error.path().map(label).unwrap_or_default();
+                let why = error.io_error().map(|e| e.kind().to_string()).unwrap_or_default();
+                let fault = Fault::Ours(format!("{path} could not be read: {why}"));
+                entries.push(Entry { path, size: 0, content: Content::Faulty(fault) });
+                continue;
+            }
+        };
+        let (path, kind) = (label(found.path()), found.file_type());
+        let is_skipped =
+            names::is_litter(&path) || (is_kit && names::KIT_FOLDERS.contains(&&*path));
+        if kind.is_dir() && (is_skipped || found.depth() > DEEPEST_PATH + 8) {
+            walk.skip_current_dir();
+        }
+        let (path, size, content) = if is_skipped {
+            continue;
+        } else if kind.is_dir() {
+            (path + "/", 0, Content::Folder)
+        } else if kind.is_file() {
+            (path, found.metadata().map_or(0, |m| m.len()), Content::File(found.into_path()))
+        } else {
+            let fault = Fault::Refused(format!("{path} is a link or a device, not a file"));
+            (path, 0, Content::Faulty(fault))
+        };
+        entries.push(Entry { path, size, content });
+    }
+    entries.sort_by(|a, b| a.path.cmp(&b.path));
+    entries
+}
+
+/// Reads entries, keeping the last archive open for the next.
+#[derive(Default)]
+pub struct Reader {
+    open: Option<(Arc<Path>, ZipArchive<BufReader<File>>)>,
+}
+
+impl Reader {
+    pub fn keep(&mut self, path: Arc<Path>, archive: ZipArchive<BufReader<File>>) {
+        self.open = Some((path, archive));
+    }
+
+    pub fn open(&mut self, entry: &Entry) -> io::Result<Box<dyn Read + '_>> {
+        match &entry.content {
+            Content::File(path) => Ok(Box::new(File::open(path)?.take(entry.size))),
+            Content::Zipped { archive, index } => {
+                let zip = match self.open.take().filter(|(path, _)| path == archive) {
+                    Some((_, zip)) => zip,
+                    None => ZipArchive::new(BufReader::new(File::open(archive)?))?,
+                };
+                let (_, zip) = self.open.insert((archive.clone(), zip));
+                // One byte more reaches the checksum, and catches a size that was a lie.
+                Ok(Box::new(zip.by_index(*index)?.take(entry.size.saturating_add(1))))
+            }
+            Content::Folder | Content::Faulty(_) => Err(io::Error::other("it is not a file")),
+        }
+    }
+
+    /// The caller has checked `entry.size`.
+    pub fn read(&mut self, entry: &Entry) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let length = self.open(entry)?.read_to_end(&mut bytes)?;
+        as_stated(length as u64, entry).map(|()| bytes)
+    }
+
+    /// The entry as a file of its own, copied to the scratch folder if need be.
+    pub fn unpack(&mut self, entry: &Entry, scratch: &Scratch) -> io::Result<PathBuf> {
+        if let Some(path) = entry.file() {
+            return Ok(path.to_owned());
+        }
+        let (path, length) = spool(&mut self.open(entry)?, scratch)?;
+        as_stated(length, entry).map(|()| path)
+    }
+}
+
+fn as_stated(length: u64, entry: &Entry) -> io::Result<()> {
+    match length == entry.size {
+        true => Ok(()),
+        false => Err(io::Error::other("its size is not the size stated")),
+    }
+}
+
+/// Copies a stream to a new file in the scratch folder, and gives its path and length.
+pub fn spool(from: &mut dyn Read, scratch: &Scratch) -> io::Result<(PathBuf, u64)> {
+    use std::sync::atomic::{AtomicU64, Ordering};
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    let path = scratch.path().join(NEXT.fetch_add(1, Ordering::Relaxed).to_string());
+    let length = io::copy(from, &mut File::create_new(&path)?)?;
+    Ok((path, length))
+}

@@ -1,0 +1,70 @@
+//! What intake has to say about a hand-in, and the standing that follows from it.
+
+use super::Standing;
+
+/// The gravest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    Doubt,
+    Rejection,
+    Repair,
+    Remark,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Findings(Vec<(Weight, String)>);
+
+impl Findings {
+    /// Only a person can settle this.
+    pub fn doubt(&mut self, cause: impl Into<String>) {
+        self.add(Weight::Doubt, cause.into());
+    }
+
+    pub fn reject(&mut self, reason: impl Into<String>) {
+        self.add(Weight::Rejection, reason.into());
+    }
+
+    /// A departure from the required form, which only a strict course rejects.
+    pub fn repair(&mut self, fault: impl Into<String>) {
+        self.add(Weight::Repair, fault.into());
+    }
+
+    pub fn remark(&mut self, remark: impl Into<String>) {
+        self.add(Weight::Remark, remark.into());
+    }
+
+    fn add(&mut self, weight: Weight, text: String) {
+        let finding = (weight, text);
+        if !self.0.contains(&finding) {
+            self.0.push(finding);
+        }
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(weight, text)| self.add(weight, text));
+    }
+
+    pub fn rejection(&self) -> Option<&str> {
+        self.0.iter().find(|(weight, _)| *weight == Weight::Rejection).map(|(_, why)| why.as_str())
+    }
+
+    pub fn standing(&self, strict: bool) -> Standing {
+        match self.0.iter().map(|(weight, _)| *weight).min() {
+            Some(Weight::Doubt) => Standing::NeedsAttention,
+            Some(Weight::Rejection) => Standing::Rejected,
+            Some(Weight::Repair) if strict => Standing::Rejected,
+            _ => Standing::Accepted,
+        }
+    }
+
+    pub fn into_notes(mut self, strict: bool) -> Vec<String> {
+        self.0.sort_by_key(|(weight, _)| *weight);
+        let note = |(weight, text)| match weight {
+            Weight::Rejection => format!("rejected: {text}"),
+            Weight::Repair if strict => format!("rejected (strict): {text}"),
+            Weight::Repair => format!("tolerated: {text}"),
+            Weight::Doubt | Weight::Remark => text,
+        };
+        self.0.into_iter().map(note).collect()
+    }
+}

@@ -1,0 +1,121 @@
+//! Whose a parcel is, and whether it is named and wrapped as the course asks.
+
+use std::collections::BTreeSet;
+
+use super::findings::Findings;
+use super::names::{self, some_of, without_copy_number};
+use super::parcel::Parcel;
+use super::{Policy, Register, ids};
+
+/// Finds ids in text, and spells them as the roster does.
+#[derive(Clone, Copy)]
+pub struct Identifier<'a> {
+    pub policy: &'a Policy,
+    pub register: &'a Register,
+}
+
+impl Identifier<'_> {
+    /// The id that all of `text` is.
+    pub fn exactly(&self, text: &str) -> Option<String> {
+        let listed = self.register.student(text).map(|student| student.id.clone());
+        listed.or_else(|| self.policy.student_id.accept(text))
+    }
+
+    /// The ids among the words of `text`. Without a pattern, only the roster's can be told.
+    pub fn within(&self, text: &str) -> Vec<String> {
+        let pattern = &self.policy.student_id;
+        let listed = ids::find_all(text, |words| {
+            let student = self.register.student(words)?;
+            pattern.accept(words).map(|_| student.id.clone())
+        });
+        let mut found = match pattern.is_set() {
+            true => ids::find_all(text, |words| pattern.accept(words).and(self.exactly(words))),
+            false => Vec::new(),
+        };
+        // A loose pattern also fits ordinary words, which have no digits.
+        let is_word = |id: &String| !id.contains(|c: char| c.is_ascii_digit());
+        if !listed.is_empty() {
+            found.retain(|id| !is_word(id) && !listed.iter().any(|known| id.contains(known)));
+        }
+        [listed, found].concat()
+    }
+
+    /// The ids in the name of a file or, with a final `/`, a folder.
+    pub fn in_name(&self, name: &str) -> Vec<String> {
+        let stem = name.strip_suffix('/').unwrap_or_else(|| names::stem(name));
+        if let Some(student) = self.register.student(stem) {
+            return vec![student.id.clone()];
+        }
+        let original = without_copy_number(stem);
+        match self.within(original) {
+            none if none.is_empty() => self.within(stem),
+            found => found,
+        }
+    }
+
+    /// The id of something that lies directly in the submissions folder, if its name gives one.
+    pub fn of_item(&self, name: &str) -> Option<String> {
+        let stem = name.strip_suffix('/').unwrap_or_else(|| names::stem(name));
+        match &self.in_name(name)[..] {
+            [id] => Some(id.clone()),
+            [] => self.exactly(stem).or_else(|| self.exactly(without_copy_number(stem))),
+            _ => None,
+        }
+    }
+
+    /// Settles the owner from the parcel's record, then its names, then the folders around the work.
+    pub fn owner(
+        &self,
+        parcel: &Parcel,
+        roots: &BTreeSet<String>,
+        findings: &mut Findings,
+    ) -> Option<String> {
+        let tops = parcel.entries.iter().filter_map(|entry| entry.path.split_inclusive('/').next());
+        let tops = tops.filter(|top| top.ends_with('/') || !names::is_document(top));
+        let wrappers = roots.iter().flat_map(|root| root.split_inclusive('/'));
+        let names: BTreeSet<&str> = tops.chain(wrappers).map(as_archive_or_folder).collect();
+        let mut found: Vec<String> = parcel.owner.iter().cloned().collect();
+        for id in names.into_iter().flat_map(|name| self.in_name(name)) {
+            let is_word =
+                !id.contains(|c: char| c.is_ascii_digit()) && self.register.student(&id).is_none();
+            let is_known = found.iter().any(|known| known.eq_ignore_ascii_case(&id));
+            if !is_known && (!is_word || found.is_empty()) {
+                found.push(id);
+            }
+        }
+        if found.len() > 1 {
+            findings.doubt(format!("it carries more than one student id: {}", some_of(&found)));
+            return parcel.owner.clone();
+        }
+        found.pop()
+    }
+}
+
+fn as_archive_or_folder(part: &str) -> &str {
+    part.strip_suffix('/').filter(|name| names::is_archive(name)).unwrap_or(part)
+}
+
+/// Notes how the archive's name and the folders around the work differ from `<id>.zip/<id>/`.
+pub fn check_wrapping(id: &str, roots: &BTreeSet<String>, findings: &mut Findings) {
+    // Deeper roots belong to misplaced files, which have their own notes.
+    let Some(root) = roots.iter().min_by_key(|root| root.len()) else { return };
+    let parts: Vec<&str> = root.split_terminator('/').collect();
+    let archive = parts.iter().rposition(|part| names::is_archive(part));
+    let wrappers = &parts[archive.map_or(0, |at| at + 1)..];
+    if let Some(name) = archive.map(|at| parts[at]) {
+        let (stem, end) = name.split_at(names::stem(name).len());
+        if (stem != id && without_copy_number(stem) != id) || end != end.to_lowercase() {
+            findings.repair(format!("{name} should be named {id}.zip"));
+        } else if stem != id {
+            findings.remark(format!("{name} was taken as {id}{end}, renamed on its way"));
+        }
+    }
+    match wrappers {
+        [] if archive.is_some() => {
+            findings.repair(format!("the files are not in a folder named {id}"))
+        }
+        [] => {}
+        [only] if *only == id => {}
+        _ => findings.repair(format!("the files are in {}/ instead of {id}/", wrappers.join("/"))),
+    }
+}

@@ -1,0 +1,179 @@
+//! Work handed in by e-mail: `.eml` files and mailboxes.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+
+use jiff::Timestamp;
+use mail_parser::mailbox::mbox::MessageIterator;
+use mail_parser::{Message, MessageParser, MimeHeaders};
+
+use super::files::{Content, Entry, Reader, spool};
+use super::identify::Identifier;
+use super::parcel::{Arrival, Parcel};
+use super::{Scratch, names};
+use crate::input::key;
+
+const LARGEST_MESSAGE: u64 = 128 << 20;
+
+pub fn is_mail(file: &Entry) -> bool {
+    match names::extension(&file.path).as_str() {
+        "eml" | "mbox" | "mbx" => true,
+        "" => is_mailbox(file),
+        _ => false,
+    }
+}
+
+fn is_mailbox(file: &Entry) -> bool {
+    let mut start = [0; 5];
+    let read = Reader::default().open(file).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == *b"From "
+}
+
+/// A parcel for each message, with no entries if nothing was attached.
+pub fn read(
+    file: &Entry,
+    origin: &str,
+    who: Identifier<'_>,
+    scratch: &Scratch,
+) -> io::Result<Vec<Parcel>> {
+    let too_large = || io::Error::other(format!("a message is over {} MiB", LARGEST_MESSAGE >> 20));
+    if file.size == 0 {
+        return Ok(Vec::new());
+    } else if names::extension(&file.path) == "eml" || !is_mailbox(file) {
+        let file = Some(file).filter(|file| file.size <= LARGEST_MESSAGE).ok_or_else(too_large)?;
+        let bytes = Reader::default().read(file)?;
+        return Ok(vec![parcel(&bytes, origin.to_owned(), who, scratch)?]);
+    }
+    let mailbox = BufReader::new(File::open(Reader::default().unpack(file, scratch)?)?);
+    let messages = MessageIterator::new(mailbox).zip(1..);
+    messages
+        .map(|(message, number)| {
+            parcel(message?.contents(), format!("{origin}#{number}"), who, scratch)
+        })
+        .collect()
+}
+
+fn parcel(
+    bytes: &[u8],
+    origin: String,
+    who: Identifier<'_>,
+    scratch: &Scratch,
+) -> io::Result<Parcel> {
+    let mut parcel = Parcel { origin, ..Parcel::default() };
+    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    let Some(message) = MessageParser::default().parse(bytes) else { return Ok(parcel) };
+    attach(&message, &mut parcel, scratch)?;
+    let subject = message.subject().unwrap_or("");
+    parcel.is_backup = names::says_backup(subject)
+        && !who.policy.subject.as_deref().is_some_and(names::says_backup);
+    identify(&message, who, &mut parcel);
+    match received(&message) {
+        Some(time) => parcel.arrival = Arrival::At(time),
+        None => parcel.findings.remark("the e-mail has no server's time, so it counts as on time"),
+    }
+    if let Some(rule) = &who.policy.subject {
+        let wanted = rule.replace("{id}", parcel.owner.as_deref().unwrap_or("<id>"));
+        let names_id = !who.within(subject).is_empty() || rule.contains("{id}");
+        if !key(subject).contains(&key(&wanted)) || !names_id {
+            let with_id = if rule.contains("{id}") { "" } else { " with the student id" };
+            parcel
+                .findings
+                .reject(format!("the subject is \"{subject}\", not \"{wanted}\"{with_id}"));
+        }
+    }
+    let parts = (0..message.text_body_count()).filter_map(|index| message.body_text(index));
+    let body = parts.collect::<Vec<_>>().join("\n\n");
+    let declaration = who.policy.declaration.as_deref().map(key);
+    if declaration.as_ref().is_some_and(|declaration| !key(&body).contains(declaration)) {
+        parcel.findings.reject("the e-mail does not hold the misconduct declaration");
+    }
+    if let Some(request) = request_to_read(&body, &declaration.unwrap_or_default()) {
+        parcel.findings.remark(format!("the e-mail mentions documentation: \"{request}\""));
+    }
+    Ok(parcel)
+}
+
+fn attach(message: &Message<'_>, parcel: &mut Parcel, scratch: &Scratch) -> io::Result<()> {
+    for part in message.attachments() {
+        let is_zip = part.contents().starts_with(b"PK\x03\x04");
+        let Some(name) = part.attachment_name().or(is_zip.then_some("attachment.zip")) else {
+            // A forwarded message carries the work inside it.
+            if let Some(inner) = part.message() {
+                attach_files(inner, parcel, scratch)?;
+            }
+            continue;
+        };
+        add(name, part, parcel, scratch)?;
+    }
+    Ok(())
+}
+
+fn attach_files(message: &Message<'_>, parcel: &mut Parcel, scratch: &Scratch) -> io::Result<()> {
+    let mut named = message.attachments().filter_map(|part| Some((part.attachment_name()?, part)));
+    named.try_for_each(|(name, part)| add(name, part, parcel, scratch))
+}
+
+fn add(
+    name: &str,
+    part: &mail_parser::MessagePart<'_>,
+    parcel: &mut Parcel,
+    scratch: &Scratch,
+) -> io::Result<()> {
+    let path = name.rsplit(['/', '\\']).next().unwrap_or(name).trim().to_owned();
+    let is_logo =
+        part.content_id().is_some() && part.content_type().is_some_and(|t| t.ctype() == "image");
+    let is_signature = ["p7s", "asc", "vcf"].contains(&names::extension(&path).as_str());
+    if !is_logo && !is_signature && !path.trim_matches('.').is_empty() {
+        let (file, size) = spool(&mut part.contents(), scratch)?;
+        parcel.entries.push(Entry { path, size, content: Content::File(file) });
+    }
+    Ok(())
+}
+
+/// The subject names the student; failing that the sender, then the attachment.
+fn identify(message: &Message<'_>, who: Identifier<'_>, parcel: &mut Parcel) {
+    let address = message.from().and_then(|from| from.first()?.address()).unwrap_or("");
+    let mailbox = address.split('@').next().unwrap_or("");
+    let listed = who.register.student_at(address).map(|student| student.id.clone());
+    let sender = listed.or_else(|| who.exactly(mailbox).filter(|_| who.policy.student_id.is_set()));
+    let named = who.within(message.subject().unwrap_or(""));
+    let attached = || parcel.entries.iter().find_map(|entry| who.of_item(&entry.path));
+    parcel.owner = named.first().cloned().or(sender.clone()).or_else(attached);
+    if named.len() > 1 {
+        parcel.findings.doubt(format!("the subject has more than one id: {}", named.join(", ")));
+    } else if sender.is_some() && sender != parcel.owner {
+        parcel.findings.doubt(format!("the e-mail came from another student's address, {address}"));
+    }
+}
+
+/// The topmost `Received` header is our own server's. The sender can write any below it, and `Date`.
+fn received(message: &Message<'_>) -> Option<Timestamp> {
+    let (_, header) =
+        message.headers_raw().find(|(name, _)| name.eq_ignore_ascii_case("received"))?;
+    let date = header.rsplit_once(';')?.1.split_whitespace().collect::<Vec<_>>().join(" ");
+    let date = mail_parser::DateTime::parse_rfc822(&date).filter(|date| date.is_valid())?;
+    Timestamp::from_second(date.to_timestamp()).ok()
+}
+
+/// The first sentence about documentation that is not part of the declaration.
+fn request_to_read(body: &str, declaration: &str) -> Option<String> {
+    let sentences = body.split("\n\n").flat_map(|text| text.split("\r\n\r\n"));
+    let mut sentences = sentences.flat_map(|text| text.split_inclusive(". "));
+    let sentence = sentences.find(|sentence| {
+        let letters = key(sentence);
+        ["documentation", "readme"]
+            .iter()
+            .any(|word| letters.replace(declaration, "").contains(word))
+            && !declaration.contains(&letters)
+    })?;
+    Some(
+        sentence
+            .split_whitespace()
+            .take(50)
+            .collect::<Vec<_>>()
+            .join(" ")
+            .chars()
+            .take(400)
+            .collect(),
+    )
+}

@@ -1,0 +1,92 @@
+//! What a file's name says about it. Paths here are relative and use `/`.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+const LITTER: [&str; 6] = ["__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", "target"];
+const ARCHIVES: [&str; 4] = ["zip", "tar", "tgz", "gz"];
+const CLOSED_ARCHIVES: [&str; 5] = ["rar", "7z", "xz", "bz2", "zst"];
+const DOCUMENTS: [&str; 11] =
+    ["pdf", "md", "txt", "doc", "docx", "odt", "rtf", "html", "png", "jpg", "jpeg"];
+/// The folders of a student kit or a course that hold nothing of the student's.
+pub const KIT_FOLDERS: [&str; 7] =
+    ["crates", "graphs", "reports", "sdk", "solution", "starter", "submissions"];
+
+static COPY_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"(?:-[0-9]{1,2}| ?\([0-9]{1,2}\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})+$";
+    Regex::new(pattern).expect("a valid pattern")
+});
+
+/// What operating systems and tools leave about, which is skipped unread.
+pub fn is_litter(path: &str) -> bool {
+    let listed = |part: &str| LITTER.iter().any(|litter| part.eq_ignore_ascii_case(litter));
+    path.split('/').any(|part| part.starts_with("._") || listed(part))
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The folder of `path` with its final `/`, or nothing at the top.
+pub fn folder(path: &str) -> &str {
+    &path[..path.len() - file_name(path).len()]
+}
+
+pub fn extension(path: &str) -> String {
+    file_name(path).rsplit_once('.').map_or(String::new(), |(_, end)| end.to_lowercase())
+}
+
+/// The file's name without its extension, be that `.zip` or `.tar.gz`.
+pub fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    if is_archive(name) && is_archive(stem) { self::stem(stem) } else { stem }
+}
+
+/// A stem without the `-1` or ` (1)` that an LMS or a browser adds to a repeated name.
+pub fn without_copy_number(stem: &str) -> &str {
+    COPY_NUMBER.find(stem).map_or(stem, |number| &stem[..number.start()])
+}
+
+pub fn is_archive(path: &str) -> bool {
+    ARCHIVES.contains(&extension(path).as_str())
+}
+
+/// An archive in a format that we cannot open.
+pub fn is_closed_archive(path: &str) -> bool {
+    CLOSED_ARCHIVES.contains(&extension(path).as_str())
+}
+
+pub fn is_document(path: &str) -> bool {
+    DOCUMENTS.contains(&extension(path).as_str())
+}
+
+pub fn in_documentation(path: &str) -> bool {
+    folder(path).split('/').any(|part| part.eq_ignore_ascii_case("documentation"))
+}
+
+/// Cargo's and editors' files: never used, and never held against anyone.
+pub fn is_tooling(path: &str) -> bool {
+    let name = file_name(path).to_lowercase();
+    ["cargo.toml", "cargo.lock", "build.rs"].contains(&name.as_str())
+        || name.ends_with(".wasm")
+        || path.split('/').any(|part| part.starts_with('.'))
+}
+
+pub fn says_backup(text: &str) -> bool {
+    text.to_lowercase()
+        .replace("back-up", "backup")
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| word == "backup" || word == "backups")
+}
+
+/// A few names for a note, and how many more there are.
+pub fn some_of<T: AsRef<str>>(names: &[T]) -> String {
+    let shown: Vec<&str> = names.iter().take(4).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,41 @@
+//! One attempt by one student, before it is opened.
+
+use jiff::Timestamp;
+
+use super::files::Entry;
+use super::findings::Findings;
+use crate::lms::Account;
+
+#[derive(Debug, Clone, Default)]
+pub struct Parcel {
+    /// Where it lies within the submissions folder.
+    pub origin: String,
+    /// The files and folders as the student named them.
+    pub entries: Vec<Entry>,
+    /// Whose it is by an LMS's record, a receipt or a subject line, which outrank file names.
+    pub owner: Option<String>,
+    pub name: Option<String>,
+    pub account: Option<Account>,
+    pub arrival: Arrival,
+    pub is_backup: bool,
+    /// A rejection here, such as a missing declaration, means that it was never properly handed in.
+    pub findings: Findings,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Arrival {
+    #[default]
+    Unknown,
+    At(Timestamp),
+    /// Canvas says no more than this.
+    FlaggedLate,
+}
+
+impl Arrival {
+    pub fn time(self) -> Option<Timestamp> {
+        match self {
+            Self::At(time) => Some(time),
+            _ => None,
+        }
+    }
+}

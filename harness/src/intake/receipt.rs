@@ -1,0 +1,124 @@
+//! The drop folder: what `submit` writes and intake reads.
+//!
+//! ```text
+//! u1234567.zip                                     a copy of the latest attempt
+//! u1234567.attempts/20261024T185900Z-1a2b3c4d/     one folder an attempt
+//!     u1234567.zip
+//!     receipt.json
+//! ```
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::files::{Entry, Reader};
+use super::parcel::{Arrival, Parcel};
+use super::{Policy, ids, names};
+use crate::input::decode;
+
+const FORMAT: u32 = 1;
+pub(super) const ATTEMPTS: &str = ".attempts/";
+const RECEIPT: &str = "receipt.json";
+const LARGEST_RECEIPT: u64 = 1 << 16;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Receipt {
+    pub format: u32,
+    pub student_id: String,
+    /// By the clock of the machine that delivered it.
+    pub time: Timestamp,
+    /// The zip's BLAKE3 hash, in hex.
+    pub blake3: String,
+    pub size: u64,
+    /// Whether the student confirmed the course's declaration.
+    pub declared: bool,
+}
+
+/// Adds an attempt to the drop folder. It appears whole or not at all, and replaces no other.
+pub fn deliver(
+    drop_folder: &Path,
+    id: &str,
+    zip_bytes: &[u8],
+    now: Timestamp,
+    declared: bool,
+) -> io::Result<Receipt> {
+    if !ids::is_safe(id) {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("`{id}` is not an id")));
+    }
+    let receipt = Receipt {
+        format: FORMAT,
+        student_id: id.to_owned(),
+        time: now,
+        blake3: blake3::hash(zip_bytes).to_hex().to_string(),
+        size: zip_bytes.len() as u64,
+        declared,
+    };
+    let attempts = drop_folder.join(format!("{id}{ATTEMPTS}"));
+    fs::create_dir_all(&attempts)?;
+    let staging = tempfile::Builder::new().prefix(".delivering").tempdir_in(&attempts)?;
+    let (attempt, copy) = (staging.path().join("attempt"), staging.path().join("copy"));
+    let (zip_name, json) = (format!("{id}.zip"), serde_json::to_vec_pretty(&receipt)?);
+    fs::create_dir(&attempt)?;
+    write_through(&attempt.join(&zip_name), zip_bytes)?;
+    write_through(&attempt.join(RECEIPT), &json)?;
+    write_through(&copy, zip_bytes)?;
+    let name = format!("{}-{}", now.strftime("%Y%m%dT%H%M%SZ"), &blake3::hash(&json).to_hex()[..8]);
+    if !attempts.join(&name).exists() {
+        fs::rename(attempt, attempts.join(name))?;
+    }
+    // The attempt is in. A write-once folder may forbid replacing the copy, which intake ignores.
+    fs::rename(copy, drop_folder.join(zip_name)).ok();
+    Ok(receipt)
+}
+
+fn write_through(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::create_new(path)?;
+    file.write_all(bytes)?;
+    file.sync_all()
+}
+
+pub(super) fn hash_of(entry: &Entry) -> io::Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update_reader(Reader::default().open(entry)?)?;
+    Ok(hasher.finalize().to_hex().to_string())
+}
+
+/// One attempt's folder as a parcel, and the hash of its zip.
+pub(super) fn attempt(id: &str, files: Vec<Entry>, policy: &Policy) -> (Parcel, Option<String>) {
+    let (receipts, entries): (Vec<_>, Vec<_>) = files.into_iter().partition(|f| f.path == RECEIPT);
+    let hash =
+        entries.iter().find(|f| names::is_archive(&f.path)).and_then(|zip| hash_of(zip).ok());
+    let mut parcel = Parcel { entries, owner: Some(id.to_owned()), ..Parcel::default() };
+    match read(receipts.first()) {
+        Err(why) => parcel.findings.doubt(format!("the receipt {why}")),
+        Ok(receipt) => {
+            parcel.arrival = Arrival::At(receipt.time);
+            let is_whole = parcel.entries.iter().filter(|f| f.file().is_some()).count() == 1;
+            if !is_whole || hash.as_ref() != Some(&receipt.blake3) {
+                parcel.findings.doubt("the zip is not the one that its receipt was issued for");
+            } else if !receipt.student_id.eq_ignore_ascii_case(id) {
+                parcel.findings.doubt(format!("the receipt is for {}", receipt.student_id));
+            } else if policy.declaration.is_some() && !receipt.declared {
+                parcel.findings.reject("the misconduct declaration was not confirmed");
+            }
+        }
+    }
+    (parcel, hash)
+}
+
+fn read(file: Option<&Entry>) -> Result<Receipt, String> {
+    let file = file.filter(|file| file.size <= LARGEST_RECEIPT).ok_or("is missing")?;
+    let unreadable = |error: &dyn std::fmt::Display| format!("cannot be read: {error}");
+    let bytes = Reader::default().read(file).map_err(|error| unreadable(&error))?;
+    let json: serde_json::Value =
+        serde_json::from_str(&decode(&bytes)).map_err(|e| unreadable(&e))?;
+    match json["format"].as_u64() {
+        Some(newer) if newer > FORMAT.into() => {
+            Err(format!("has format {newer}, from a newer botmark: upgrade to read it"))
+        }
+        _ => serde_json::from_value(json).map_err(|error| unreadable(&error)),
+    }
+}
