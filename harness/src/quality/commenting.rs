@@ -12,6 +12,8 @@ const MOST_SHARES: usize = 25;
 const POINTS_PER_DEAD_CODE: f64 = 3.0;
 /// So many comments that differ only in their items' names are a template.
 const TEMPLATE_COPIES: usize = 3;
+/// So many that differ only in names, filler and word order say nothing either.
+const REWORDED_COPIES: usize = 6;
 
 /// A file or an item that needs a comment.
 struct Subject<'s, 'a> {
@@ -20,6 +22,8 @@ struct Subject<'s, 'a> {
     item: Option<&'s Item>,
     name: &'s str,
     words: Vec<String>,
+    /// The words that are not part of the name.
+    template: Vec<String>,
     news: BTreeSet<String>,
     /// Whether a good comment here takes a share, and so lowers the price of a missing one.
     earns: bool,
@@ -33,15 +37,18 @@ pub(super) fn judge<'a>(
     let subjects = subjects(sources, &comments, substantial);
     let mut copies = BTreeMap::<_, BTreeSet<&str>>::new();
     let mut templates = BTreeMap::<_, BTreeSet<&str>>::new();
+    let mut rewordings = BTreeMap::<_, BTreeSet<&str>>::new();
     for subject in &subjects {
         // A file may share its summary with the one item that it is about.
         copies.entry((subject.item.is_some(), &subject.words)).or_default().insert(subject.name);
-        templates.entry(&subject.news).or_default().insert(subject.name);
+        templates.entry(&subject.template).or_default().insert(subject.name);
+        rewordings.entry(&subject.news).or_default().insert(subject.name);
     }
     let (mut deductions, mut shares) = (Vec::new(), 0);
     for subject in &subjects {
         let repeated = copies[&(subject.item.is_some(), &subject.words)].len() > 1
-            || templates[&subject.news].len() >= TEMPLATE_COPIES;
+            || templates[&subject.template].len() >= TEMPLATE_COPIES
+            || rewordings[&subject.news].len() >= REWORDED_COPIES;
         let fault = subject.fault(repeated);
         shares += usize::from(subject.earns || fault.is_some());
         deductions.extend(fault);
@@ -69,8 +76,9 @@ fn subjects<'s, 'a>(
     for (file, source) in sources.iter().enumerate() {
         let mut add = |item, name, comment: &str, earns| {
             let words = prose::words(comment);
-            let news = prose::news(&words, name);
-            subjects.push(Subject { source, item, name, words, news, earns });
+            let template = prose::without_name(&words, name);
+            let news = prose::news(&template);
+            subjects.push(Subject { source, item, name, words, template, news, earns });
         };
         if let Some(header) = &source.outline.header {
             let module = source.path.trim_end_matches("/mod.rs").trim_end_matches(".rs");

@@ -5,8 +5,10 @@
 
 use super::tokens::{Kind, Lexed};
 
-pub const MAX_BRACKETS: usize = 128;
-pub const MAX_CHAIN: usize = 4000;
+const MAX_BRACKETS: usize = 128;
+const MAX_CHAIN: usize = 4000;
+/// syn takes time in proportion to the square of a number's length.
+const MAX_DIGITS: usize = 1000;
 
 /// Source that cannot be parsed safely.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -50,7 +52,11 @@ impl Level {
 /// Whether this `<` is part of `1 < ..` or `1 << ..`.
 fn follows_number(lexed: &Lexed, index: usize) -> bool {
     let doubled = lexed.behind(index, 1) == "<" && lexed.tokens[index - 1].joint;
-    lexed.behind(index, 1 + usize::from(doubled)).starts_with(|first: char| first.is_ascii_digit())
+    is_number(lexed.behind(index, 1 + usize::from(doubled)))
+}
+
+fn is_number(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit())
 }
 
 /// Whether this `|` certainly does not open a closure.
@@ -61,12 +67,15 @@ fn follows_operand(lexed: &Lexed, index: usize) -> bool {
     })
 }
 
-/// Refuses tokens past either limit.
+/// Refuses tokens past any limit.
 pub fn check(path: &str, lexed: &Lexed) -> Result<(), TooDeep> {
     let mut level = Level::default();
     let mut outer = Vec::new();
     for (index, token) in lexed.tokens.iter().enumerate() {
         let refuse = |message| Err(TooDeep { file: path.into(), line: token.line, message });
+        if token.text.len() > MAX_DIGITS && is_number(token.text) {
+            return refuse(format!("this number has more than {MAX_DIGITS} digits; shorten it"));
+        }
         if token.kind == Kind::Close {
             let closed = std::mem::replace(&mut level, outer.pop().unwrap_or_default());
             level.inner = level.inner.max(closed.longest);

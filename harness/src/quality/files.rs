@@ -39,6 +39,8 @@ pub(super) fn own_code<'a>(
         .filter_map(|(path, text)| Some((path.as_str(), Lexed::new(text).ok()?)))
         .collect();
     let any_name_is_code = lexed.iter().any(|(path, lexed)| is_rust(path) && loads_code(lexed));
+    let fragments: BTreeSet<_> =
+        lexed.iter().flat_map(|(path, lexed)| included(path, lexed)).collect();
     let mut sources = Vec::new();
     for (path, lexed) in lexed {
         let may_be_data = !is_rust(path);
@@ -50,7 +52,8 @@ pub(super) fn own_code<'a>(
         }
         let hint = "Code that cannot be read cannot be marked: write it out plainly.";
         depth::check(path, &lexed).map_err(|deep| refuse(path, deep.line, deep.message, hint))?;
-        let outline = walk::outline(&lexed);
+        let mut outline = walk::outline(&lexed);
+        outline.header.take_if(|_| fragments.contains(file_name(path)));
         if let Some(line) = outline.buried {
             return Err(refuse(path, line, "this code is buried in nested macros".into(), hint));
         }
@@ -66,6 +69,19 @@ pub(super) fn own_code<'a>(
 
 fn is_rust(path: &str) -> bool {
     path.ends_with(".rs")
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The names of the other files that it reads with `include!`.
+fn included<'a>(path: &str, lexed: &Lexed<'a>) -> Vec<&'a str> {
+    (lexed.tokens.windows(4))
+        .filter(|call| call[0].text == "include" && call[1].text == "!")
+        .map(|call| file_name(call[3].text.trim_matches('"')))
+        .filter(|name| *name != file_name(path))
+        .collect()
 }
 
 /// Whether it may use `include!` or `#[path]`, which compile a file whatever its name.

@@ -26,6 +26,10 @@ struct Bracket {
     statement: usize,
     /// Whether commas in that statement may belong to generics, a `where` clause or a closure.
     has_list: bool,
+    /// The line of a `{` that has code after it.
+    opened_inline: Option<usize>,
+    /// The line of the last `=>`.
+    last_arm: usize,
 }
 
 /// How a line must stand to the bracket that it is in.
@@ -45,6 +49,7 @@ struct Line<'a> {
     anchors: [usize; 2],
     /// The brackets open around it.
     depth: usize,
+    in_macro: bool,
 }
 
 fn width(margin: &str) -> usize {
@@ -84,9 +89,15 @@ fn read_lines<'a>(lexed: &Lexed<'a>) -> (Vec<Line<'a>>, BTreeMap<usize, usize>) 
             let (place, anchors) =
                 (bracket.place(token, starts), bracket.anchors.unwrap_or([0; 2]));
             indent = width(margin);
-            lines.push(Line { number: token.line, margin, place, anchors, depth: outer.len() });
+            let (depth, in_macro) = (outer.len(), bracket.in_macro);
+            lines.push(Line { number: token.line, margin, place, anchors, depth, in_macro });
         } else if after_statement && bracket.is_crowded_by(token, previous) {
             *crowded.entry(token.line).or_default() += 1;
+        } else if previous == "{" {
+            bracket.opened_inline = Some(token.line);
+        }
+        if let Some(line) = bracket.crowded_block(lexed, index) {
+            *crowded.entry(line).or_default() += 1;
         }
         last_line = token.last_line;
         if starts {
@@ -126,6 +137,18 @@ impl Bracket {
         }
     }
 
+    /// A line that holds a second match arm, or the start of a block that goes on below.
+    fn crowded_block(&mut self, lexed: &Lexed, index: usize) -> Option<usize> {
+        let Token { kind, line, .. } = lexed.tokens[index];
+        if self.in_macro {
+            None
+        } else if lexed.ends_arrow(index) {
+            (std::mem::replace(&mut self.last_arm, line) == line).then_some(line)
+        } else {
+            self.opened_inline.filter(|&opened| kind == Kind::Close && opened < line)
+        }
+    }
+
     /// Whether `token`, on the line where a statement ended, should have had a new line.
     fn is_crowded_by(&self, token: &Token, previous: &str) -> bool {
         if token.kind == Kind::Close {
@@ -148,7 +171,8 @@ fn usual_step(lines: &[Line]) -> usize {
 
 fn indentation<'a>(source: &Source<'a>, lines: &[Line]) -> Vec<Deduction<'a>> {
     let step = usual_step(lines);
-    let starting = |blank| lines.iter().filter(|line| line.margin.starts_with(blank)).count();
+    let uses = |line: &Line, blank: char| !line.in_macro && line.margin.starts_with(blank);
+    let starting = |blank| lines.iter().filter(|line| uses(line, blank)).count();
     let (odd_blank, odd, usual) = match starting('\t') > starting(' ') {
         true => (' ', "spaces", "tabs"),
         false => ('\t', "tabs", "spaces"),
@@ -165,7 +189,7 @@ fn indentation<'a>(source: &Source<'a>, lines: &[Line]) -> Vec<Deduction<'a>> {
         });
         let steps = usize::from(matches!(line.place, Place::OneStepIn | Place::Inside));
         let expected = line.anchors[0] + steps * step;
-        if line.margin.starts_with(odd_blank) {
+        if uses(line, odd_blank) {
             Some(format!("this line is indented with {odd}, and most of the file with {usual}"))
         } else {
             (!fits).then(|| format!("this line is indented by {indent} columns, not {expected}"))

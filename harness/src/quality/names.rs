@@ -7,15 +7,15 @@ use super::tokens::listed;
 use super::{Deduction, Source, Thresholds};
 
 const POINTS_PER_NAME: f64 = 5.0;
-/// Counters and coordinates may be used over this many times the usual scope.
+/// Counters, coordinates, vertices and formatters may be used over this many times the usual scope.
 const COUNTER_REACH: usize = 3;
-const COUNTERS: &str = "i j k n x y z";
-const SHORT_WORDS: &str = "ai at by cx db dx dy dz eq fs ge go gt hi id in io is le lo lt me ms ne \
-    no of ok on op or pi rx to tx ty up us";
-const PLACEHOLDERS: &str = "abc abcd asd asdf bar baz bla blah foo foobar func my qux qwe qwerty \
+const COUNTERS: &str = "f i j k n u v x y z";
+const SHORT_WORDS: &str = "ai at by ch cx db do dx dy dz eq fd fs ge go gt hi id in io is it le lo \
+    lt me ms ne no of ok on op or pi rx to tx ty up us";
+const PLACEHOLDERS: &str = "abc abcd asd asdf bar baz bla blah foo foobar my qux qwe qwerty \
     stuff thing things thingy var whatever xyz";
 /// These say nothing once they need a number to tell them apart.
-const NUMBERED: &str = "arg data fn fun function helper item method num obj param temp tmp val \
+const NUMBERED: &str = "arg data fn fun func function helper item method num obj param temp tmp val \
     value variable";
 
 pub(super) fn judge<'a>(source: &Source<'a>, thresholds: &Thresholds) -> Vec<Deduction<'a>> {
@@ -81,8 +81,8 @@ fn is_placeholder(word: &str) -> bool {
 pub fn describe(thresholds: &Thresholds) -> String {
     format!(
         "Rust's case conventions, and no placeholders such as `foo` or `value2`. One or two letters \
-         will do only for a variable whose scope is at most {} statements ({} for `i`, `j`, `k`, \
-         `n`, `x`, `y` and `z`), or for a word such as `id`. Each bad name costs {POINTS_PER_NAME}.",
+         will do only for a variable whose scope is at most {} statements ({} for any of \
+         `{COUNTERS}`), or for a word such as `id`. Each bad name costs {POINTS_PER_NAME}.",
         thresholds.short_name_scope,
         thresholds.short_name_scope * COUNTER_REACH
     )

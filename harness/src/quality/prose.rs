@@ -50,13 +50,15 @@ fn stem(word: &str) -> &str {
     bare.unwrap_or(word).trim_end_matches(['e', 's'])
 }
 
-/// The words of a comment that are neither filler nor part of the item's name.
-pub fn news(comment: &[String], name: &str) -> BTreeSet<String> {
+/// The words of a comment that are not part of the item's name.
+pub fn without_name(comment: &[String], name: &str) -> Vec<String> {
     let name = words(name);
     let echoes: BTreeSet<&str> = name.iter().map(|word| stem(word)).collect();
+    comment.iter().filter(|word| !echoes.contains(stem(word))).cloned().collect()
+}
+
+/// The words that are neither filler nor one letter repeated.
+pub fn news(words: &[String]) -> BTreeSet<String> {
     let is_noise = |word: &str| word.bytes().all(|letter| letter == word.as_bytes()[0]);
-    (comment.iter())
-        .filter(|word| !listed(FILLER, word) && !is_noise(word) && !echoes.contains(stem(word)))
-        .cloned()
-        .collect()
+    words.iter().filter(|word| !listed(FILLER, word) && !is_noise(word)).cloned().collect()
 }

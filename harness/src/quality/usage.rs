@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Source;
 use super::outline::{Item, ItemKind};
-use super::tokens::Lexed;
+use super::tokens::{Lexed, listed};
 
 /// A function of at most this many statements is trivial.
 pub const TRIVIAL: usize = 3;
+const STANDARD_METHODS: &str = "add as_ref clone cmp default deref drop eq fmt from from_str hash \
+    index into_iter next partial_cmp try_from";
 
 /// An item's file and its position in that file's outline.
 pub type ItemId = (usize, usize);
@@ -29,28 +31,21 @@ pub fn substantial(sources: &[Source], starter: &BTreeMap<String, String>) -> BT
     found
 }
 
-/// Follows names from what the harness calls: trait methods, `main`, and whatever the starter
-/// names. A library that has none of those is entered through its public items.
+/// Follows names from where the program is entered. A type in use brings its trait methods.
 fn reachable(sources: &[Source], starter: &BTreeMap<String, String>) -> BTreeSet<ItemId> {
-    let mut given = BTreeSet::from(["main"]);
-    for lexed in starter.values().filter_map(|text| Lexed::new(text).ok()) {
-        given.extend(lexed.words(0..lexed.tokens.len()));
-    }
     let item = |(file, position): ItemId| &sources[file].outline.items[position];
+    let mut all = Vec::new();
     let mut unseen = BTreeMap::<&str, Vec<ItemId>>::new();
     for (file, source) in sources.iter().enumerate() {
         for (position, item) in source.outline.items.iter().enumerate() {
-            unseen.entry(&item.name).or_default().push((file, position));
+            let owner = item.owner.as_deref().filter(|_| item.kind == ItemKind::TraitMethod);
+            for name in owner.into_iter().chain([item.name.as_str()]) {
+                unseen.entry(name).or_default().push((file, position));
+            }
+            all.push(((file, position), item));
         }
     }
-    let select = |wanted: &dyn Fn(&Item) -> bool| -> Vec<ItemId> {
-        unseen.values().flatten().copied().filter(|&id| wanted(item(id))).collect()
-    };
-    let mut pending =
-        select(&|item| item.kind == ItemKind::TraitMethod || given.contains(item.name.as_str()));
-    if pending.is_empty() {
-        pending = select(&|item| item.public);
-    }
+    let mut pending = entry_points(&all, starter);
     let mut found = BTreeSet::new();
     while let Some(id) = pending.pop() {
         if found.insert(id) {
@@ -61,4 +56,26 @@ fn reachable(sources: &[Source], starter: &BTreeMap<String, String>) -> BTreeSet
         }
     }
     found
+}
+
+/// `main` and what the starter declares; failing those, methods of traits that are neither the
+/// student's nor the standard library's; failing those, the public items of a library.
+fn entry_points(items: &[(ItemId, &Item)], starter: &BTreeMap<String, String>) -> Vec<ItemId> {
+    let mut given = BTreeSet::from(["main"]);
+    for lexed in starter.values().filter_map(|text| Lexed::new(text).ok()) {
+        let declarations = lexed.tokens.windows(2).filter(|pair| pair[0].text == "fn");
+        given.extend(declarations.map(|pair| pair[1].text));
+    }
+    let functions = items.iter().filter(|(_, item)| item.kind == ItemKind::Function);
+    let own: BTreeSet<&str> = functions.map(|(_, item)| item.name.as_str()).collect();
+    let is_foreign = |name: &str| !own.contains(name) && !listed(STANDARD_METHODS, name);
+    let rules: [&dyn Fn(&Item) -> bool; 3] = [
+        &|item| given.contains(item.name.as_str()),
+        &|item| item.kind == ItemKind::TraitMethod && is_foreign(&item.name),
+        &|item| item.public,
+    ];
+    (rules.iter())
+        .map(|rule| items.iter().filter(|(_, item)| rule(item)).map(|(id, _)| *id).collect())
+        .find(|entries: &Vec<ItemId>| !entries.is_empty())
+        .unwrap_or_default()
 }

@@ -35,8 +35,11 @@ fn each_fault_costs_its_own_metric() {
     assert_only(&TIDY.replace("        tally.visits", "\t\ttally.visits"), "layout", 97.0);
     assert_only(&TIDY.replace("+= 1;\n       ", "+= 1;"), "layout", 94.0);
     assert_only(&with_body(&format!("{}1", "1 + ".repeat(30))), "layout", 94.0);
+    assert_only(&with_body("match go() { 1 => a, 2 => b, _ => c }"), "layout", 88.0);
+    assert_only(&with_body("if ready() { go(\n    1)\n}"), "layout", 94.0);
+    assert_only(&TIDY.replace("target", "Target"), "names", 95.0);
     assert_only(&with_docs(String::new), "commenting", 0.0);
-    assert_only(&TIDY.replace("/// Remembers", "// Remembers"), "commenting", 600.0 / 7.0);
+    assert_only(&TIDY.replace("/// Remembers", "// Remembers"), "commenting", 80.0);
     assert_only(&TIDY.replace("hurried", "isHurried"), "names", 95.0);
     assert_only(&TIDY.replace("Tally", "tally_data").replace("RICH_LEVEL", "R"), "names", 90.0);
     assert_only(&TIDY.replace("best", "b").replace("target", "value2"), "names", 95.0);
@@ -73,6 +76,7 @@ fn what_is_idiomatic_or_not_the_students_choice_is_free() {
         with_body(&format!("say(\"{}\"); // {}", "long ".repeat(40), "long ".repeat(40))),
         with_body("let größe = \"two\nlines\";\nlet r#type = [0; 8];"),
         TIDY.replace("Remembers where this generation has been.", "记录这一代走过的节点"),
+        with("#[cfg(test)]\npub struct foo;"),
         TIDY.replace("/// Prefers", "// Prefers"),
     ] {
         assert_eq!(mark(&text).findings, []);
@@ -82,7 +86,7 @@ fn what_is_idiomatic_or_not_the_students_choice_is_free() {
 #[test]
 fn misindenting_any_line_costs_layout_alone() {
     let mut luck = Luck::new(1, &["misindent"]);
-    let is_plain = |line: &&str| line.ends_with(';') || line.ends_with('{');
+    let is_plain = |line: &&str| line.ends_with([';', '{']) && !line.contains("struct Tally");
     let candidates: Vec<&str> = TIDY.lines().filter(is_plain).collect();
     for _ in 0..40 {
         let line = candidates[luck.below(candidates.len())];
@@ -102,6 +106,12 @@ fn a_starter_file_earns_and_costs_nothing() {
     let edited = TIDY.replace("80", "90");
     assert_eq!(marked(&[("bot.rs", &edited), ("given.rs", "pub fn Foo(){a;b;}")]).score, 100.0);
     assert_eq!(mark_all(&[]).score, 0.0);
+}
+
+#[test]
+fn an_included_file_cannot_have_a_header_and_needs_none() {
+    let entries = [("bot.rs", &*with("include!(\"more.rs\");")), ("more.rs", "fn idle() {}")];
+    assert_eq!(mark_all(&entries).findings, []);
 }
 
 #[test]

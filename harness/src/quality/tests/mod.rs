@@ -74,7 +74,7 @@ fn thresholds_have_defaults_and_refuse_nonsense() {
     assert!(strict.describe().contains("at most 17 statements"));
     assert_eq!(read(&toml::to_string(&strict).unwrap()).unwrap(), strict);
     let quality = measure(&files(&[("bot.rs", TIDY)]), &BTreeMap::new(), &strict);
-    assert_eq!(score(&quality, "parameters"), 80.0);
+    assert_eq!(score(&quality, "parameters"), 70.0);
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn comments_that_say_nothing_earn_nothing() {
         0.0,
     );
     let echo = TIDY.replace("Leaves word for whoever comes after us.", "Records the visits.");
-    assert_only(&echo, "commenting", 600.0 / 7.0);
+    assert_only(&echo, "commenting", 80.0);
     assert_only(&with_body("// let old = go();\n// stop(old);\ngo();"), "commenting", 97.0);
 }
 
@@ -46,9 +46,10 @@ fn no_heap_of_padding_raises_any_metric() {
     let mut luck = Luck::new(2, &["padding"]);
     for _ in 0..30 {
         let (mut padding, mut calls) = (String::new(), String::new());
-        let kinds = [luck.below(6), luck.below(6)];
-        for _ in 0..luck.below(60) {
+        let kinds = [luck.below(7), luck.below(7)];
+        for serial in 0..luck.below(60) {
             let [name, verb, noun] = [(); 3].map(|()| invented_word(&mut luck));
+            let name = format!("{name}{serial}");
             let doc = format!("/// Will {verb} every {noun}.\n");
             let steps = "    go();\n".repeat(4 + luck.below(20));
             padding += &match kinds[luck.below(2)] {
@@ -57,6 +58,9 @@ fn no_heap_of_padding_raises_any_metric() {
                 2 => format!("{doc}pub const LIMIT: u8 = 1;\n"),
                 3 => format!("// {verb} {noun}\n\n"),
                 4 => format!("pub fn {name}() {{}}\n"),
+                5 => format!(
+                    "{doc}struct S{name};\nimpl Drop for S{name} {{\n    fn drop() {{\n{steps}}}}}\n"
+                ),
                 _ => {
                     calls += &format!(", {name}");
                     format!("{doc}pub fn {name}() {{}}\n")
@@ -104,6 +108,8 @@ fn code_in_a_macro_is_judged_like_any_other() {
         }
         assert_eq!(hidden.metrics[2..], plain.metrics[2..], "{open}");
     }
+    let disguised = with("strip! {\n    #[test]\n    fn foo() {}\n}");
+    assert_only(&disguised, "names", 95.0);
     let buried = format!("{}{items}{}", "wrap! {\n".repeat(20), "}\n".repeat(20));
     assert_eq!(mark(&with(&buried)).score, 0.0);
 }

@@ -5,7 +5,7 @@ use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 
-use super::{Heading, Walker};
+use super::{Heading, Walker, clipped};
 use crate::quality::outline::{ItemKind, Role, Signature};
 use crate::quality::tokens::CONTROL;
 use crate::quality::usage::TRIVIAL;
@@ -17,17 +17,20 @@ const MOST_LAYERS: usize = 12;
 
 impl Walker<'_> {
     pub(super) fn call_macro(&mut self, call: &syn::Macro) {
+        if self.body.is_some() {
+            return self.unwrap_code(call.tokens.clone());
+        }
         let brackets = call.delimiter.span();
         let tokens = self.between(brackets.open(), brackets.close());
-        let title = format!("this call of `{}!`", self.lexed.behind(tokens.start, 2));
-        self.loose_code(title, brackets.open().start().line, tokens, |walker| {
+        let title = format!("this call of `{}!`", clipped(&self.lexed.behind(tokens.start, 2)));
+        self.routine(title, brackets.open().start().line, tokens, |walker| {
             walker.unwrap_code(call.tokens.clone());
         });
     }
 
     /// Judges each rule as a function, whose parameters are the expressions that it takes.
     pub(super) fn define_macro(&mut self, heading: Heading, definition: &syn::Macro) {
-        let title = format!("`{}!`", heading.name);
+        let title = format!("`{}!`", clipped(heading.name));
         self.name(heading.name, Role::Function);
         self.item(ItemKind::Function, heading, definition.delimiter.span().close());
         let groups: Vec<Group> = (definition.tokens.clone().into_iter())

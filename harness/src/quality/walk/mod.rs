@@ -85,9 +85,14 @@ impl Walker<'_> {
         self.lexed.index(first)..self.lexed.index(last) + 1
     }
 
+    /// Whether an item is test code. In a macro it is not, since a macro can drop the attribute.
+    fn skips(&self, attrs: &[Attribute]) -> bool {
+        self.macro_layers == 0 && is_test(attrs)
+    }
+
     fn name(&mut self, name: &Ident, role: Role) {
         if name != macros::METAVARIABLE {
-            let (text, line) = (name.unraw().to_string(), name.span().start().line);
+            let (text, line) = (clipped(&name.unraw()), name.span().start().line);
             self.outline.names.push(Name { text, line, role });
         }
     }
@@ -98,7 +103,7 @@ impl Walker<'_> {
         if name != macros::METAVARIABLE {
             self.outline.items.push(Item {
                 kind,
-                name: name.to_string(),
+                name: clipped(name),
                 line: name.span().start().line,
                 public,
                 docs: docs(attrs),
@@ -116,22 +121,23 @@ impl Walker<'_> {
         }
     }
 
-    /// Measures `tokens` as a routine of their own, and returns their bulk.
+    /// Measures `tokens` as a routine of their own, and returns whether they are more than data.
     fn routine(
         &mut self,
         title: String,
         line: usize,
         tokens: Range<usize>,
         read: impl FnOnce(&mut Self),
-    ) -> Bulk {
+    ) -> bool {
         self.set_apart(tokens.clone());
         let outer = self.body.replace(Body::default());
         read(self);
         let body = std::mem::replace(&mut self.body, outer).unwrap_or_default();
         let bulk = self.ruler.bulk(tokens) - body.nested;
+        let is_code = bulk.has_steps() || body.closures > 0;
         let (statements, branches) = (bulk.statements(), body.branches);
         self.outline.routines.push(Routine { title, line, statements, branches });
-        bulk
+        is_code
     }
 
     /// Reads what may be code or data, such as a constant's value. A table may be of any size.
@@ -144,16 +150,16 @@ impl Walker<'_> {
     ) {
         if self.body.is_some() {
             read(self);
-        } else if !self.routine(title, line, tokens, read).has_steps() {
-            self.outline.routines.pop_if(|routine| routine.branches.is_empty());
+        } else if !self.routine(title, line, tokens, read) {
+            self.outline.routines.pop();
         }
     }
 
     fn function(&mut self, heading: Heading, sig: &syn::Signature, block: Option<&syn::Block>) {
-        if is_test(heading.attrs) {
+        if self.skips(heading.attrs) {
             return;
         }
-        let title = format!("`{}`", self.lexed.at(self.lexed.index(sig.ident.span())));
+        let title = format!("`{}`", clipped(&sig.ident));
         let line = sig.ident.span().start().line;
         let patterns = sig.inputs.iter().filter_map(|input| match input {
             syn::FnArg::Typed(typed) => Some(&*typed.pat),
@@ -174,6 +180,7 @@ impl Walker<'_> {
         self.set_apart(self.between(sig.fn_token.span, start));
         for pattern in patterns {
             self.bind(pattern, tokens.clone());
+            self.bind_surely(pattern);
         }
         if let Some(block) = block {
             self.within(Context::default(), |walker| {
@@ -225,6 +232,11 @@ fn is_test(attrs: &[Attribute]) -> bool {
         Meta::List(list) => list.path.is_ident("cfg") && list.tokens.to_string() == "test",
         Meta::NameValue(_) => false,
     })
+}
+
+/// A name is copied into each finding about it, so its length must be bounded.
+fn clipped(name: &impl ToString) -> String {
+    name.to_string().chars().take(100).collect()
 }
 
 fn docs(attrs: &[Attribute]) -> String {

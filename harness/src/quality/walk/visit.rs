@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Pat, Visibility};
 
-use super::{Context, Heading, Walker, is_test};
+use super::{Context, Heading, Walker, clipped};
 use crate::quality::outline::{ItemKind, Role, Signature};
 use crate::quality::parameters;
 
@@ -32,9 +32,14 @@ impl Walker<'_> {
             self.item(ItemKind::Value, heading, end);
         }
         let tokens = self.lexed.index(name.span())..self.lexed.index(end);
-        self.loose_code(format!("`{name}`"), name.span().start().line, tokens, |walker| {
-            walker.within(Context::default(), |walker| walker.visit_expr(value));
-        });
+        self.loose_code(
+            format!("`{}`", clipped(name)),
+            name.span().start().line,
+            tokens,
+            |walker| {
+                walker.within(Context::default(), |walker| walker.visit_expr(value));
+            },
+        );
     }
 
     /// Reads the condition of an `if` or a `while`, whose `let`s are visible in `block`.
@@ -46,7 +51,7 @@ impl Walker<'_> {
     }
 
     /// Where a pattern cannot fail, a capitalised name is a variable and not a variant.
-    fn bind_surely(&mut self, pattern: &Pat) {
+    pub(super) fn bind_surely(&mut self, pattern: &Pat) {
         match pattern {
             Pat::Type(typed) => self.bind_surely(&typed.pat),
             Pat::Ident(binding) if may_be_variant(binding) => {
@@ -63,6 +68,24 @@ fn may_be_variant(binding: &syn::PatIdent) -> bool {
 
 impl<'t> Visit<'t> for Walker<'_> {
     fn visit_attribute(&mut self, _: &'t Attribute) {}
+
+    fn visit_item(&mut self, item: &'t syn::Item) {
+        let attrs: &[Attribute] = match item {
+            syn::Item::Const(item) => &item.attrs,
+            syn::Item::Enum(item) => &item.attrs,
+            syn::Item::Impl(item) => &item.attrs,
+            syn::Item::Macro(item) => &item.attrs,
+            syn::Item::Mod(item) => &item.attrs,
+            syn::Item::Static(item) => &item.attrs,
+            syn::Item::Struct(item) => &item.attrs,
+            syn::Item::Trait(item) => &item.attrs,
+            syn::Item::Type(item) => &item.attrs,
+            _ => &[],
+        };
+        if !self.skips(attrs) {
+            visit::visit_item(self, item);
+        }
+    }
 
     fn visit_item_fn(&mut self, item: &'t syn::ItemFn) {
         let heading = heading(&item.sig.ident, &item.attrs, &item.vis);
@@ -82,15 +105,13 @@ impl<'t> Visit<'t> for Walker<'_> {
 
     fn visit_item_impl(&mut self, item: &'t syn::ItemImpl) {
         let owner = match &*item.self_ty {
-            syn::Type::Path(ty) => ty.path.segments.last().map(|last| last.ident.to_string()),
+            syn::Type::Path(ty) => ty.path.segments.last().map(|last| clipped(&last.ident)),
             _ => None,
         };
         let context =
             Context { owner, implements_trait: item.trait_.is_some(), public_trait: false };
         self.set_apart(self.between(item.impl_token.span, item.brace_token.span.open()));
-        if !is_test(&item.attrs) {
-            self.within(context, |walker| visit::visit_item_impl(walker, item));
-        }
+        self.within(context, |walker| visit::visit_item_impl(walker, item));
     }
 
     fn visit_item_trait(&mut self, item: &'t syn::ItemTrait) {
@@ -101,12 +122,10 @@ impl<'t> Visit<'t> for Walker<'_> {
     }
 
     fn visit_item_mod(&mut self, item: &'t syn::ItemMod) {
-        if !is_test(&item.attrs) {
-            self.name(&item.ident, Role::Function);
-            let heading = heading(&item.ident, &item.attrs, &item.vis);
-            self.item(ItemKind::Module, heading, item.ident.span());
-            visit::visit_item_mod(self, item);
-        }
+        self.name(&item.ident, Role::Function);
+        let heading = heading(&item.ident, &item.attrs, &item.vis);
+        self.item(ItemKind::Module, heading, item.ident.span());
+        visit::visit_item_mod(self, item);
     }
 
     fn visit_item_struct(&mut self, item: &'t syn::ItemStruct) {
@@ -163,7 +182,6 @@ impl<'t> Visit<'t> for Walker<'_> {
 
     fn visit_item_macro(&mut self, item: &'t syn::ItemMacro) {
         match &item.ident {
-            _ if is_test(&item.attrs) => {}
             Some(name) => {
                 self.define_macro(heading(name, &item.attrs, &Visibility::Inherited), &item.mac);
             }
@@ -268,6 +286,7 @@ impl<'t> Visit<'t> for Walker<'_> {
         let (start, line) = (self.lexed.index(bar), bar.start().line);
         for pattern in &closure.inputs {
             self.bind(pattern, start..self.ruler.end_of_expression(start));
+            self.bind_surely(pattern);
         }
         let parameters = closure.inputs.iter().map(parameters::count).sum();
         self.outline.signatures.push(Signature { title: "this closure".into(), line, parameters });
