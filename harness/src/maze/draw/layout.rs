@@ -11,7 +11,7 @@ use crate::maze::shape::distances;
 pub(super) type Point = (f64, f64);
 
 pub(super) const RADIUS: f64 = 25.0;
-/// Room around the outermost centres for a self-loop or a long name.
+/// Room around the outermost centres for a self-loop.
 pub(super) const MARGIN: f64 = 70.0;
 const EDGE: f64 = 100.0;
 
@@ -41,6 +41,7 @@ pub fn positions(maze: &Maze) -> Vec<(f64, f64)> {
 struct Spring {
     ends: (usize, usize),
     moves: f64,
+    length: f64,
 }
 
 /// One for every pair of nodes, whichever way the edges between them run.
@@ -52,11 +53,14 @@ fn springs(maze: &Maze) -> Vec<Spring> {
         joined[passage.to].push(passage.from);
     }
     let apart = (count as f64).sqrt() + 1.0;
+    // Longer edges give a busy node's neighbours room around it.
+    let busiest = joined.iter().map(Vec::len).max().unwrap_or(0);
+    let edge = EDGE * (busiest as f64 / 4.0).sqrt().clamp(1.0, 2.0);
     let from = |one: usize| {
-        let moves = distances(count, one, |node| &joined[node]);
-        (0..one).map(move |other| Spring {
-            ends: (one, other),
-            moves: moves[other].map_or(apart, f64::from),
+        let found = distances(count, one, |node| &joined[node]);
+        (0..one).map(move |other| {
+            let moves = found[other].map_or(apart, f64::from);
+            Spring { ends: (one, other), moves, length: moves * edge }
         })
     };
     (0..count).flat_map(from).collect()
@@ -68,7 +72,7 @@ fn settle(count: usize, springs: &[Spring], luck: &mut Luck) -> Vec<Point> {
     let pull = |falloff: i32| {
         let (lengths, strengths) = (springs.clone(), springs.clone());
         Link::new(springs.iter().map(|spring| spring.ends))
-            .distance(move |_: &_, at: usize| lengths[at].moves * EDGE)
+            .distance(move |_: &_, at: usize| lengths[at].length)
             .strength(move |_: &_, at: usize| strengths[at].moves.powi(-falloff))
     };
     let scattered = (0..count)
