@@ -23,7 +23,14 @@ pub struct Limits {
 }
 
 pub const ONE_STUDENT: Limits = Limits { packed: 2 << 30, entries: 200_000, unpacked: 512 << 20 };
-pub const WHOLE_CLASS: Limits = Limits { packed: 64 << 30, entries: 1_000_000, unpacked: 64 << 30 };
+
+impl Limits {
+    /// A bulk download may be of any size, but what it holds is mostly compressed already.
+    pub fn for_class(size: u64) -> Self {
+        let unpacked = size.saturating_mul(20).saturating_add(ONE_STUDENT.unpacked);
+        Self { packed: unpacked, entries: 1_000_000, unpacked }
+    }
+}
 
 pub struct Listing {
     pub entries: Vec<Entry>,

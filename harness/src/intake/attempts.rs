@@ -1,11 +1,12 @@
 //! Which of a student's attempts counts, and what its lateness costs.
 
-use super::examine::Contents;
+use super::examine::{Contents, examine};
 use super::findings::Findings;
+use super::identify::{Identifier, check_wrapping};
 use super::names::some_of;
 use super::parcel::{Arrival, Parcel};
 use super::policy::Late;
-use super::{Policy, Record, Register, Timing, Work};
+use super::{Layout, Policy, Record, Register, Scratch, Submission, Timing, Work};
 
 /// A parcel that has been opened.
 pub struct Attempt {
@@ -19,6 +20,30 @@ pub struct Choice {
     pub record: Record,
     pub findings: Findings,
     pub work: Work,
+}
+
+impl Attempt {
+    pub fn open(
+        mut parcel: Parcel,
+        who: Identifier<'_>,
+        layout: &Layout,
+        scratch: &Scratch,
+    ) -> Self {
+        let mut contents = examine(&parcel.entries, layout, scratch);
+        parcel.owner = who.owner(&parcel, &contents.roots, &mut contents.findings);
+        if let Some(id) = &parcel.owner {
+            check_wrapping(id, &contents.roots, &mut contents.findings);
+        }
+        Self { parcel, contents }
+    }
+}
+
+impl Choice {
+    pub fn into_submission(self, id: String, policy: &Policy) -> Submission {
+        let standing = self.findings.standing(policy.strict);
+        let record = Record { notes: self.findings.into_notes(policy.strict), ..self.record };
+        Submission { id, name: self.name, standing, record, work: self.work }
+    }
 }
 
 /// Why an attempt is preferred to another, the best last.

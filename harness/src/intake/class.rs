@@ -2,22 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
 
-use anyhow::Context;
 use rayon::prelude::*;
 
-use super::attempts::{Attempt, Choice, choose};
+use super::attempts::{Attempt, choose};
 use super::discover::Discovery;
-use super::examine::examine;
-use super::files::{Entry, list_folder};
-use super::findings::Findings;
-use super::identify::{Identifier, check_wrapping};
-use super::parcel::Parcel;
-use super::{
-    Intake, Layout, Policy, Record, Register, Scratch, Standing, Submission, Work, ids, names,
-};
-use crate::input::{InputError, key};
+use super::files;
+use super::identify::Identifier;
+use super::{Intake, Layout, Policy, Record, Register, Standing, Submission, Work, ids, names};
+use crate::input::key;
 
 /// Reads a folder of hand-ins, or one bulk download or mailbox. Nothing is written there.
 pub fn collect(
@@ -26,19 +19,20 @@ pub fn collect(
     register: &Register,
     layout: &Layout,
 ) -> anyhow::Result<Intake> {
-    let scratch = scratch()?;
+    let scratch = files::new_scratch()?;
     let mut discovery = Discovery {
+        layout,
         policy,
         register: register.clone(),
         scratch: &scratch,
         parcels: Vec::new(),
         warnings: register.warnings.clone(),
     };
-    discovery.sort(list(submissions, false)?);
+    discovery.sort(files::list(submissions, false)?);
     let Discovery { register, parcels, mut warnings, .. } = discovery;
     let who = Identifier { policy, register: &register };
     let opened: Vec<Attempt> =
-        parcels.into_par_iter().map(|p| open(p, who, layout, &scratch)).collect();
+        parcels.into_par_iter().map(|p| Attempt::open(p, who, layout, &scratch)).collect();
 
     let mut by_student: BTreeMap<String, (String, Vec<Attempt>)> = BTreeMap::new();
     let mut strangers = Vec::new();
@@ -61,7 +55,7 @@ pub fn collect(
             choice.findings.remark(format!("{id} is not on the roster{near}"));
             warnings.push(format!("{id} handed in work but is not on the roster{near}"));
         }
-        class.push(submission(id, choice, policy));
+        class.push(choice.into_submission(id, policy));
     }
     for attempt in strangers {
         let id = stand_in(&attempt.parcel.origin, &class);
@@ -76,109 +70,13 @@ pub fn collect(
             }
             None => format!("no one student id was found for {origin}{near}: rename it"),
         });
-        class.push(submission(id, choice, policy));
+        class.push(choice.into_submission(id, policy));
     }
     class.extend(absent);
     class.sort_by(|a, b| a.id.cmp(&b.id));
     class.iter_mut().for_each(|submission| add_roster_details(submission, &register));
     warnings.extend(loose_ends(&class, policy, &register));
     Ok(Intake { submissions: class, warnings })
-}
-
-/// Reads one folder, archive or file for a self-test, which needs no id and knows no deadline.
-pub fn single(path: &Path, policy: &Policy, layout: &Layout) -> anyhow::Result<Intake> {
-    let is_kit = path.join("assignment.toml").is_file();
-    let mut entries = list(path, is_kit)?;
-    if is_kit {
-        // `submit` packs only the work, so the kit's own files and earlier zips are not extras.
-        let is_work = |path: &str| {
-            path.contains('/')
-                || !(names::is_document(path)
-                    || names::is_archive(path)
-                    || path.starts_with("botmark"))
-        };
-        entries.retain(|entry| is_work(&entry.path));
-    } else if path.is_file()
-        && layout.files.iter().all(|f| names::extension(f) != "zip")
-        && !names::is_archive(&entries[0].path)
-    {
-        entries.extend(siblings(path, layout));
-    }
-    let name = std::path::absolute(path)
-        .ok()
-        .and_then(|p| Some(p.file_name()?.to_string_lossy().into_owned()));
-    let origin = name.unwrap_or_default();
-    let who = Identifier { policy, register: &Register::default() };
-    let named = if path.is_dir() { format!("{origin}/") } else { origin.clone() };
-    let owner =
-        who.of_item(&named).filter(|_| policy.student_id.is_set() || names::is_archive(&named));
-    let parcel = Parcel { origin: origin.clone(), entries, owner, ..Parcel::default() };
-    let Attempt { parcel, mut contents } = open(parcel, who, layout, &scratch()?);
-    if parcel.owner.is_none() && names::is_archive(&named) {
-        contents
-            .findings
-            .remark(format!("{origin} must be named after your student id to be handed in"));
-    }
-    let record = Record { origin, ..Record::default() };
-    let choice = Choice { name: None, record, findings: contents.findings, work: contents.work };
-    let id = parcel.owner.unwrap_or_else(|| "you".to_owned());
-    Ok(Intake { submissions: vec![submission(id, choice, policy)], warnings: Vec::new() })
-}
-
-/// The modules beside a lone source file, without which it would not compile.
-fn siblings(file: &Path, layout: &Layout) -> Vec<Entry> {
-    let text = crate::input::read_text(file, super::reach::SOURCE_BYTES).unwrap_or_default();
-    let folder =
-        file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut found = Vec::new();
-    for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-        let Ok(entry) = Entry::on_disk(&path) else { continue };
-        let is_entry_file = layout.files.iter().any(|f| names::file_name(f) == entry.path);
-        let is_named = text.contains(&format!("mod {};", names::stem(&entry.path)))
-            || text.contains(&format!("\"{}", entry.path));
-        if !is_named || is_entry_file || path.file_name() == file.file_name() {
-            continue;
-        } else if path.is_dir() {
-            let inside =
-                |inner: Entry| Entry { path: format!("{}/{}", entry.path, inner.path), ..inner };
-            found.extend(list_folder(&path, false).into_iter().map(inside));
-        } else if path.is_file() {
-            found.push(entry);
-        }
-    }
-    found
-}
-
-fn scratch() -> anyhow::Result<Scratch> {
-    let folder = tempfile::Builder::new().prefix("botmark-intake").tempdir();
-    folder.map(Arc::new).context("cannot make a temporary folder for intake")
-}
-
-fn list(path: &Path, is_kit: bool) -> Result<Vec<Entry>, InputError> {
-    let listed = match path.is_dir() {
-        true => path.read_dir().map(|_| list_folder(path, is_kit)),
-        false => Entry::on_disk(path).map(|entry| vec![entry]),
-    };
-    let cause = |error| format!("cannot be read: {error}");
-    listed.map_err(|error| {
-        InputError::new(path, None, cause(error), "check the path and its permissions")
-    })
-}
-
-fn open(mut parcel: Parcel, who: Identifier<'_>, layout: &Layout, scratch: &Scratch) -> Attempt {
-    let mut contents = examine(&parcel.entries, layout, scratch);
-    parcel.owner = who.owner(&parcel, &contents.roots, &mut contents.findings);
-    if let Some(id) = &parcel.owner {
-        check_wrapping(id, &contents.roots, &mut contents.findings);
-    }
-    Attempt { parcel, contents }
-}
-
-fn submission(id: String, choice: Choice, policy: &Policy) -> Submission {
-    let Choice { name, record, findings, work } = choice;
-    let standing = findings.standing(policy.strict);
-    let record = Record { notes: Findings::into_notes(findings, policy.strict), ..record };
-    Submission { id, name, standing, record, work }
 }
 
 fn missing(id: &str) -> Submission {
@@ -244,42 +142,4 @@ fn loose_ends(class: &[Submission], policy: &Policy, register: &Register) -> Vec
         warnings.push("[intake] has no `time_zone`, so the deadline is taken as UTC".to_owned());
     }
     warnings
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fs;
-    use std::io::Write;
-
-    use super::*;
-
-    #[test]
-    fn a_folder_and_a_zip_give_the_same_sources() {
-        let folder = tempfile::tempdir().unwrap();
-        let files =
-            [("code/bot.rs", "mod map;\r\n"), ("code/map.rs", ""), ("documentation/a.md", "A")];
-        let mut zip = zip::ZipWriter::new(fs::File::create(folder.path().join("b2.zip")).unwrap());
-        for (path, text) in files {
-            let file = folder.path().join("a1").join(path);
-            fs::create_dir_all(file.parent().unwrap()).unwrap();
-            fs::write(file, text).unwrap();
-            zip.start_file(format!("b2/{path}"), zip::write::SimpleFileOptions::default()).unwrap();
-            zip.write_all(text.as_bytes()).unwrap();
-        }
-        zip.finish().unwrap();
-        let (policy, layout) = (Policy::default(), Layout { files: vec!["code/bot.rs".into()] });
-        let mut all =
-            collect(folder.path(), &policy, &Register::default(), &layout).unwrap().submissions;
-        for name in ["a1", "b2.zip"] {
-            all.extend(single(&folder.path().join(name), &policy, &layout).unwrap().submissions);
-        }
-        assert_eq!(all.iter().map(|s| &s.id).collect::<Vec<_>>(), ["a1", "b2", "you", "b2"]);
-        for Submission { standing, record, work, .. } in all {
-            assert_eq!((standing, record.notes), (Standing::Accepted, vec![]));
-            let sources =
-                [("code/bot.rs".into(), "mod map;\n".into()), ("code/map.rs".into(), "".into())];
-            assert_eq!(work.sources().unwrap(), sources.into());
-            assert_eq!(work.read_document("documentation/a.md").unwrap(), b"A");
-        }
-    }
 }

@@ -8,9 +8,10 @@ use super::findings::Findings;
 use super::layout::root_of;
 use super::names::{self, file_name, folder, some_of};
 use super::reach::{Source, reach};
-use super::{Layout, Scratch, Work};
+use super::{Layout, Scratch, Work, kit};
 
 const MOST_FILES: usize = 10_000;
+const MOST_COPIES: usize = 8;
 const MOST_ARCHIVES: usize = 20;
 const DEEPEST_NESTING: usize = 3;
 const LARGEST_DOCUMENT: u64 = 64 << 20;
@@ -30,8 +31,15 @@ pub struct Contents {
 
 pub fn examine(entries: &[Entry], layout: &Layout, scratch: &Scratch) -> Contents {
     let (reader, contents) = (Reader::default(), Contents::default());
-    let mut examiner =
-        Examiner { layout, scratch, reader, contents, files: Vec::new(), archives: 0 };
+    let mut examiner = Examiner {
+        layout,
+        scratch,
+        reader,
+        contents,
+        files: Vec::new(),
+        archives: 0,
+        kits: Vec::new(),
+    };
     if let Err(fault) = examiner.open(entries).and_then(|()| examiner.gather()) {
         examiner.contents.record(fault);
     }
@@ -58,6 +66,8 @@ struct Examiner<'a> {
     /// An archive's files are listed under its name, as if it were a folder.
     files: Vec<Entry>,
     archives: usize,
+    /// The folders that are whole student kits.
+    kits: Vec<String>,
     contents: Contents,
 }
 
@@ -67,7 +77,11 @@ impl Examiner<'_> {
         self.admit(entries.to_vec())?;
         self.unpack(|path| !path.contains('/'))?;
         for depth in 1.. {
-            self.set_aside_kit();
+            self.kits.extend(kit::set_aside(
+                &mut self.files,
+                self.layout,
+                &mut self.contents.findings,
+            ));
             let is_inner = |path: &str| !names::in_documentation(path);
             let inner = self.files.iter().find(|f| names::is_archive(&f.path) && is_inner(&f.path));
             let Some(inner) = inner.filter(|_| !self.layout.is_found_in(&self.files)) else {
@@ -100,8 +114,7 @@ impl Examiner<'_> {
             if listing.has_backslashes {
                 self.contents.findings.repair(format!("paths in {} use backslashes", packed.path));
             }
-            let inside =
-                |entry: Entry| Entry { path: format!("{}/{}", packed.path, entry.path), ..entry };
+            let inside = |entry: Entry| entry.below(&packed.path);
             self.admit(listing.entries.into_iter().map(inside).collect())?;
         }
         Ok(())
@@ -129,33 +142,6 @@ impl Examiner<'_> {
             Err(archive::past_limit("it", "unpacks to more than", ONE_STUDENT.unpacked))
         } else {
             Ok(())
-        }
-    }
-
-    /// Drops the parts of a student kit that are not the student's, and copies of the SDK.
-    fn set_aside_kit(&mut self) {
-        let mut aside = Vec::new();
-        for file in &self.files {
-            let (folder, name) = (folder(&file.path), file_name(&file.path));
-            let parent = file_name(folder.trim_end_matches('/')).to_lowercase();
-            if name == "assignment.toml" {
-                aside.extend(names::KIT_FOLDERS.map(|part| format!("{folder}{part}/")));
-                aside.push(file.path.clone());
-            } else if name == "Cargo.toml"
-                && ["sdk", "botmark-sdk", "botmark_sdk"].contains(&&*parent)
-            {
-                aside.push(folder.to_owned());
-            }
-        }
-        let is_wanted = |part: &str| {
-            let last = format!("{}/", file_name(part.trim_end_matches('/')));
-            self.layout.files.iter().any(|wanted| wanted.starts_with(&last))
-        };
-        aside.retain(|part| !is_wanted(part));
-        let before = self.files.len();
-        self.files.retain(|file| !aside.iter().any(|part| file.path.starts_with(part)));
-        if self.files.len() > 1 && before - self.files.len() > 1 {
-            self.contents.findings.remark("the copy of the kit or the SDK was ignored");
         }
     }
 
@@ -196,12 +182,12 @@ impl Examiner<'_> {
         };
         let reached = reach(chosen, wanted, &self.files, &mut self.reader, findings)?;
         used.extend(reached.values().map(|source| source.found_at.clone()));
-        for rival in rivals {
+        for (number, rival) in rivals.iter().enumerate() {
             let other =
                 reach(rival, wanted, &self.files, &mut self.reader, &mut Findings::default())?;
             used.extend(other.values().map(|source| source.found_at.clone()));
             let is_copy = other.values().map(|s| &s.text).eq(reached.values().map(|s| &s.text));
-            if !is_copy || rival.path.eq_ignore_ascii_case(&chosen.path) {
+            if !is_copy || number == MOST_COPIES || rival.path.eq_ignore_ascii_case(&chosen.path) {
                 let paths: Vec<&String> = candidates.best.iter().map(|file| &file.path).collect();
                 findings.doubt(tie(wanted, &paths));
                 break;
@@ -255,7 +241,8 @@ impl Examiner<'_> {
         for file in self.files.iter().filter(|file| !used.contains(&file.path)) {
             let mut roots = self.contents.roots.iter();
             let path = roots.find_map(|root| file.path.strip_prefix(root)).unwrap_or(&file.path);
-            if names::is_tooling(path) {
+            let mut in_kits = self.kits.iter().filter_map(|kit| file.path.strip_prefix(kit));
+            if names::is_tooling(path) || in_kits.any(|path| !self.layout.covers(path)) {
                 continue;
             } else if !names::in_documentation(path) {
                 extra.push(path);

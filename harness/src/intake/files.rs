@@ -1,15 +1,19 @@
 //! Handed-in files as a flat list, whether they lie in a folder or in an archive.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use anyhow::Context;
 use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::{Scratch, names};
+use crate::input::InputError;
 
 pub const DEEPEST_PATH: usize = 40;
 
@@ -56,9 +60,21 @@ impl Entry {
         Self { path, ..self }
     }
 
+    pub fn below(self, folder: &str) -> Self {
+        Self { path: format!("{folder}/{}", self.path), ..self }
+    }
+
+    /// The first part of the path, which ends in `/` if it is a folder.
+    pub fn top_name(&self) -> &str {
+        self.path.split_inclusive('/').next().unwrap_or_default()
+    }
+
     pub fn on_disk(path: &Path) -> io::Result<Self> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().nfc().collect();
-        Ok(Self { path: name, size: path.metadata()?.len(), content: Content::File(path.into()) })
+        Ok(Self {
+            path: name_of(path),
+            size: path.metadata()?.len(),
+            content: Content::File(path.into()),
+        })
     }
 
     pub fn file(&self) -> Option<&Path> {
@@ -67,6 +83,46 @@ impl Entry {
             _ => None,
         }
     }
+}
+
+/// Files, and folders with all below them, by [`Entry::top_name`].
+pub type Items = BTreeMap<String, Vec<Entry>>;
+
+pub fn by_top_name(entries: Vec<Entry>) -> Items {
+    let mut items = Items::new();
+    for entry in entries {
+        items.entry(entry.top_name().to_owned()).or_default().push(entry);
+    }
+    items
+}
+
+/// The entries of the folder `name`, with paths relative to it.
+pub fn inside(name: &str, entries: Vec<Entry>) -> Vec<Entry> {
+    let relative = |entry: Entry| Entry { path: entry.path[name.len()..].to_owned(), ..entry };
+    entries.into_iter().map(relative).filter(|entry| !entry.path.is_empty()).collect()
+}
+
+/// Lists a folder or stands for a file, either of which the user named.
+pub fn list(path: &Path, is_kit: bool) -> Result<Vec<Entry>, InputError> {
+    let listed = match path.is_dir() {
+        true => path.read_dir().map(|_| list_folder(path, is_kit)),
+        false => Entry::on_disk(path).map(|entry| vec![entry]),
+    };
+    listed.map_err(|error| {
+        let cause = format!("cannot be read: {error}");
+        InputError::new(path, None, cause, "check the path and its permissions")
+    })
+}
+
+/// The last part of a path that may be `.`.
+pub fn name_of(path: &Path) -> String {
+    let path = std::path::absolute(path).unwrap_or_default();
+    path.file_name().unwrap_or_default().to_string_lossy().nfc().collect()
+}
+
+pub fn new_scratch() -> anyhow::Result<Scratch> {
+    let folder = tempfile::Builder::new().prefix("botmark-intake").tempdir();
+    folder.map(Arc::new).context("cannot make a temporary folder for intake")
 }
 
 /// Lists a folder, sorted, following no link. `is_kit` leaves out a kit's own folders at the top.
@@ -163,7 +219,6 @@ fn as_stated(length: u64, entry: &Entry) -> io::Result<()> {
 
 /// Copies a stream to a new file in the scratch folder, and gives its path and length.
 pub fn spool(from: &mut dyn Read, scratch: &Scratch) -> io::Result<(PathBuf, u64)> {
-    use std::sync::atomic::{AtomicU64, Ordering};
     static NEXT: AtomicU64 = AtomicU64::new(0);
     let path = scratch.path().join(NEXT.fetch_add(1, Ordering::Relaxed).to_string());
     let length = io::copy(from, &mut File::create_new(&path)?)?;

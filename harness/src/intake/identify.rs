@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::files::Entry;
 use super::findings::Findings;
 use super::names::{self, some_of, without_copy_number};
 use super::parcel::Parcel;
@@ -32,17 +33,15 @@ impl Identifier<'_> {
             true => ids::find_all(text, |words| pattern.accept(words).and(self.exactly(words))),
             false => Vec::new(),
         };
-        // A loose pattern also fits ordinary words, which have no digits.
-        let is_word = |id: &String| !id.contains(|c: char| c.is_ascii_digit());
         if !listed.is_empty() {
-            found.retain(|id| !is_word(id) && !listed.iter().any(|known| id.contains(known)));
+            found.retain(|id| !ids::is_word(id) && !listed.iter().any(|known| id.contains(known)));
         }
         [listed, found].concat()
     }
 
     /// The ids in the name of a file or, with a final `/`, a folder.
     pub fn in_name(&self, name: &str) -> Vec<String> {
-        let stem = name.strip_suffix('/').unwrap_or_else(|| names::stem(name));
+        let stem = names::item_stem(name);
         if let Some(student) = self.register.student(stem) {
             return vec![student.id.clone()];
         }
@@ -55,7 +54,7 @@ impl Identifier<'_> {
 
     /// The id of something that lies directly in the submissions folder, if its name gives one.
     pub fn of_item(&self, name: &str) -> Option<String> {
-        let stem = name.strip_suffix('/').unwrap_or_else(|| names::stem(name));
+        let stem = names::item_stem(name);
         match &self.in_name(name)[..] {
             [id] => Some(id.clone()),
             [] => self.exactly(stem).or_else(|| self.exactly(without_copy_number(stem))),
@@ -70,14 +69,13 @@ impl Identifier<'_> {
         roots: &BTreeSet<String>,
         findings: &mut Findings,
     ) -> Option<String> {
-        let tops = parcel.entries.iter().filter_map(|entry| entry.path.split_inclusive('/').next());
+        let tops = parcel.entries.iter().map(Entry::top_name);
         let tops = tops.filter(|top| top.ends_with('/') || !names::is_document(top));
         let wrappers = roots.iter().flat_map(|root| root.split_inclusive('/'));
         let names: BTreeSet<&str> = tops.chain(wrappers).map(as_archive_or_folder).collect();
         let mut found: Vec<String> = parcel.owner.iter().cloned().collect();
         for id in names.into_iter().flat_map(|name| self.in_name(name)) {
-            let is_word =
-                !id.contains(|c: char| c.is_ascii_digit()) && self.register.student(&id).is_none();
+            let is_word = ids::is_word(&id) && self.register.student(&id).is_none();
             let is_known = found.iter().any(|known| known.eq_ignore_ascii_case(&id));
             if !is_known && (!is_word || found.is_empty()) {
                 found.push(id);

@@ -68,6 +68,11 @@ pub fn find_all(text: &str, accept: impl Fn(&str) -> Option<String>) -> Vec<Stri
     ids
 }
 
+/// A loose pattern also fits ordinary words, which have no digits.
+pub fn is_word(id: &str) -> bool {
+    !id.contains(|c: char| c.is_ascii_digit())
+}
+
 /// Ids become file names in reports and drop folders.
 pub fn is_safe(id: &str) -> bool {
     id.len() <= LONGEST_ID

@@ -56,6 +56,12 @@ impl Layout {
         Candidates { best, passed_over }
     }
 
+    /// Whether `path`, from the root of a submission, is in a folder that the course asks for.
+    pub(super) fn covers(&self, path: &str) -> bool {
+        let top = |path| str::split(path, '/').next();
+        self.files.iter().any(|wanted| top(wanted) == top(path)) || names::in_documentation(path)
+    }
+
     pub(super) fn is_found_in(&self, files: &[Entry]) -> bool {
         self.files.iter().any(|wanted| !self.candidates(wanted, files).best.is_empty())
     }

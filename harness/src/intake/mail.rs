@@ -1,68 +1,34 @@
-//! Work handed in by e-mail: `.eml` files and mailboxes.
+//! One e-mail as a parcel: its attachments, its subject, its declaration and the server's time.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io;
 
 use jiff::Timestamp;
-use mail_parser::mailbox::mbox::MessageIterator;
-use mail_parser::{Message, MessageParser, MimeHeaders};
+use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders};
 
-use super::files::{Content, Entry, Reader, spool};
+use super::files::{Content, Entry, spool};
 use super::identify::Identifier;
+use super::mailbox::LARGEST_MESSAGE;
 use super::parcel::{Arrival, Parcel};
 use super::{Scratch, names};
 use crate::input::key;
 
-const LARGEST_MESSAGE: u64 = 128 << 20;
-
-pub fn is_mail(file: &Entry) -> bool {
-    match names::extension(&file.path).as_str() {
-        "eml" | "mbox" | "mbx" => true,
-        "" => is_mailbox(file),
-        _ => false,
-    }
-}
-
-fn is_mailbox(file: &Entry) -> bool {
-    let mut start = [0; 5];
-    let read = Reader::default().open(file).and_then(|mut file| file.read_exact(&mut start));
-    read.is_ok() && start == *b"From "
-}
-
-/// A parcel for each message, with no entries if nothing was attached.
-pub fn read(
-    file: &Entry,
-    origin: &str,
-    who: Identifier<'_>,
-    scratch: &Scratch,
-) -> io::Result<Vec<Parcel>> {
-    let too_large = || io::Error::other(format!("a message is over {} MiB", LARGEST_MESSAGE >> 20));
-    if file.size == 0 {
-        return Ok(Vec::new());
-    } else if names::extension(&file.path) == "eml" || !is_mailbox(file) {
-        let file = Some(file).filter(|file| file.size <= LARGEST_MESSAGE).ok_or_else(too_large)?;
-        let bytes = Reader::default().read(file)?;
-        return Ok(vec![parcel(&bytes, origin.to_owned(), who, scratch)?]);
-    }
-    let mailbox = BufReader::new(File::open(Reader::default().unpack(file, scratch)?)?);
-    let messages = MessageIterator::new(mailbox).zip(1..);
-    messages
-        .map(|(message, number)| {
-            parcel(message?.contents(), format!("{origin}#{number}"), who, scratch)
-        })
-        .collect()
-}
-
-fn parcel(
+/// The parcel has no entries if nothing was attached.
+pub fn parcel(
     bytes: &[u8],
     origin: String,
     who: Identifier<'_>,
     scratch: &Scratch,
 ) -> io::Result<Parcel> {
     let mut parcel = Parcel { origin, ..Parcel::default() };
-    let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+
     let Some(message) = MessageParser::default().parse(bytes) else { return Ok(parcel) };
-    attach(&message, &mut parcel, scratch)?;
+    if bytes.len() > LARGEST_MESSAGE {
+        parcel
+            .findings
+            .doubt(format!("the e-mail is over the limit of {} MiB", LARGEST_MESSAGE >> 20));
+    } else {
+        attach(&message, &mut parcel, scratch)?;
+    }
     let subject = message.subject().unwrap_or("");
     parcel.is_backup = names::says_backup(subject)
         && !who.policy.subject.as_deref().is_some_and(names::says_backup);
@@ -94,28 +60,21 @@ fn parcel(
 }
 
 fn attach(message: &Message<'_>, parcel: &mut Parcel, scratch: &Scratch) -> io::Result<()> {
-    for part in message.attachments() {
+    let mut parts: Vec<&MessagePart<'_>> = message.attachments().collect();
+    while let Some(part) = parts.pop() {
         let is_zip = part.contents().starts_with(b"PK\x03\x04");
-        let Some(name) = part.attachment_name().or(is_zip.then_some("attachment.zip")) else {
-            // A forwarded message carries the work inside it.
-            if let Some(inner) = part.message() {
-                attach_files(inner, parcel, scratch)?;
-            }
-            continue;
-        };
-        add(name, part, parcel, scratch)?;
+        if let Some(forwarded) = part.message() {
+            parts.extend(forwarded.attachments());
+        } else if let Some(name) = part.attachment_name().or(is_zip.then_some("attachment.zip")) {
+            add(name, part, parcel, scratch)?;
+        }
     }
     Ok(())
 }
 
-fn attach_files(message: &Message<'_>, parcel: &mut Parcel, scratch: &Scratch) -> io::Result<()> {
-    let mut named = message.attachments().filter_map(|part| Some((part.attachment_name()?, part)));
-    named.try_for_each(|(name, part)| add(name, part, parcel, scratch))
-}
-
 fn add(
     name: &str,
-    part: &mail_parser::MessagePart<'_>,
+    part: &MessagePart<'_>,
     parcel: &mut Parcel,
     scratch: &Scratch,
 ) -> io::Result<()> {

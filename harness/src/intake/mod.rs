@@ -5,34 +5,40 @@
 
 mod archive;
 mod attempts;
+mod bundle;
 mod class;
 mod deadline;
 mod discover;
+mod download;
 mod examine;
 mod files;
 mod findings;
 mod identify;
 mod ids;
+mod kit;
 mod layout;
 mod mail;
+mod mailbox;
 mod names;
 mod parcel;
 mod policy;
 mod reach;
 mod receipt;
 mod register;
+mod single;
 mod work;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use class::{collect, single};
+pub use class::collect;
 pub use deadline::Timing;
 pub use layout::Layout;
 pub use policy::Policy;
 pub use receipt::{Receipt, deliver};
 pub use register::Register;
+pub use single::single;
 pub use work::{Document, Work};
 
 use crate::lms::Account;

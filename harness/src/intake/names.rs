@@ -45,6 +45,11 @@ pub fn stem(path: &str) -> &str {
     if is_archive(name) && is_archive(stem) { self::stem(stem) } else { stem }
 }
 
+/// [`stem`] for a file, and the whole name for a folder, which ends in `/`.
+pub fn item_stem(name: &str) -> &str {
+    name.strip_suffix('/').unwrap_or_else(|| stem(name))
+}
+
 /// A stem without the `-1` or ` (1)` that an LMS or a browser adds to a repeated name.
 pub fn without_copy_number(stem: &str) -> &str {
     COPY_NUMBER.find(stem).map_or(stem, |number| &stem[..number.start()])

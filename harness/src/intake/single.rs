@@ -1,0 +1,61 @@
+//! One folder, archive or file for a self-test, which needs no id and knows no deadline.
+
+use std::path::Path;
+
+use super::attempts::{Attempt, Choice};
+use super::files::{self, Content, Entry};
+use super::identify::Identifier;
+use super::parcel::Parcel;
+use super::reach::SOURCE_BYTES;
+use super::{Intake, Layout, Policy, Record, Register, names};
+use crate::input::read_text;
+
+/// Gives the work whenever it can be found, with notes on what real intake would make of it.
+pub fn single(path: &Path, policy: &Policy, layout: &Layout) -> anyhow::Result<Intake> {
+    let is_kit = path.join("assignment.toml").is_file();
+    let mut entries = files::list(path, is_kit)?;
+    let origin = files::name_of(path);
+    let named = if path.is_dir() { format!("{origin}/") } else { origin.clone() };
+    if is_kit {
+        // The zip of an earlier `submit` is no rival, and a link to the binary is no offence.
+        let is_link = |entry: &Entry| matches!(entry.content, Content::Faulty(_));
+        entries.retain(|e| layout.covers(&e.path) || !(is_link(e) || names::is_archive(&e.path)));
+    } else if path.is_file() && !names::is_archive(&named) {
+        entries.extend(siblings(path, layout));
+    }
+    let who = Identifier { policy, register: &Register::default() };
+    let can_be_id = policy.student_id.is_set() || names::is_archive(&named);
+    let owner = who.of_item(&named).filter(|_| can_be_id);
+    let parcel = Parcel { entries, owner, ..Parcel::default() };
+    let Attempt { parcel, mut contents } =
+        Attempt::open(parcel, who, layout, &files::new_scratch()?);
+    if parcel.owner.is_none() && names::is_archive(&named) {
+        contents.findings.remark(format!("to hand in {origin}, name it after your student id"));
+    }
+    let record = Record { origin, ..Record::default() };
+    let choice = Choice { name: None, record, findings: contents.findings, work: contents.work };
+    let id = parcel.owner.unwrap_or_else(|| "you".to_owned());
+    Ok(Intake { submissions: vec![choice.into_submission(id, policy)], warnings: Vec::new() })
+}
+
+/// The modules beside a lone source file, without which it would not compile.
+fn siblings(file: &Path, layout: &Layout) -> Vec<Entry> {
+    let text = read_text(file, SOURCE_BYTES).unwrap_or_default();
+    let folder = std::path::absolute(file).unwrap_or_default().with_file_name("");
+    let mut found = Vec::new();
+    for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let Ok(entry) = Entry::on_disk(&path) else { continue };
+        let is_entry_file = layout.files.iter().any(|f| names::file_name(f) == entry.path);
+        let is_named = text.contains(&format!("mod {};", names::stem(&entry.path)))
+            || text.contains(&format!("\"{}", entry.path));
+        if !is_named || is_entry_file || path.file_name() == file.file_name() {
+            continue;
+        } else if path.is_dir() {
+            found
+                .extend(files::list_folder(&path, false).into_iter().map(|f| f.below(&entry.path)));
+        } else if path.is_file() {
+            found.push(entry);
+        }
+    }
+    found
+}
