@@ -1,0 +1,113 @@
+//! Reading past the declarations that change no process: menus, animations and temporal logic.
+
+use super::parser::Parser;
+use super::{Role, TokenKind};
+use crate::{Note, Result};
+
+const KEYWORDS: [&str; 6] = ["menu", "animation", "fluent", "assert", "constraint", "import"];
+
+impl Parser<'_> {
+    /// Skips one such declaration, if one is next.
+    pub fn skip_declaration(&mut self) -> Result<Option<Note>> {
+        if !KEYWORDS.contains(&self.peek().text) {
+            return Ok(None);
+        }
+        let keyword = self.advance();
+        let name = self.upper(&format!("this {}", keyword.text))?;
+        self.optional_indices()?;
+        self.parameters()?;
+        self.expect("=", "put `=` after the name")?;
+        match keyword.text {
+            "menu" => drop(self.label()?),
+            "animation" => self.animation()?,
+            "fluent" => self.fluent()?,
+            "import" => self.string()?,
+            _ => {
+                self.formula()?;
+                self.after("+", Self::set)?;
+            }
+        }
+        let note = Note {
+            span: Some(keyword.span.to(name.span)),
+            cause: format!("{} `{}` is skipped", keyword.text, name.text),
+            fix: "open the model in LTSA to use it".to_owned(),
+        };
+        self.outline.names.push((Role::Skipped, name));
+        Ok(Some(note))
+    }
+
+    fn string(&mut self) -> Result<()> {
+        if self.peek().kind != TokenKind::Text {
+            return Err(self.expected("a file's name", "put it in double quotes"));
+        }
+        self.advance();
+        Ok(())
+    }
+
+    fn animation(&mut self) -> Result<()> {
+        self.string()?;
+        self.after("target", |parser| parser.upper("a process"))?;
+        // `compose` may also be the modifier of the next definition.
+        if self.ahead(1).text == "{" && self.eat("compose") {
+            self.advance();
+            self.list("||", |parser| parser.upper("an animation").and_then(|_| parser.relabel()))?;
+            self.expect("}", "close the list of animations")?;
+        }
+        self.after("actions", Self::pairs)?;
+        self.after("controls", Self::pairs)?;
+        Ok(())
+    }
+
+    fn fluent(&mut self) -> Result<()> {
+        let fix = "write `fluent Name = <starts, ends>`";
+        self.expect("<", fix)?;
+        self.label()?;
+        self.expect(",", fix)?;
+        self.label()?;
+        self.expect(">", fix)?;
+        self.after("initially", Self::additive).map(drop)
+    }
+
+    fn formula(&mut self) -> Result<()> {
+        loop {
+            if self.eat("forall") || self.eat("exists") {
+                self.quantified()?;
+            } else if !["!", "[]", "<>", "X"].iter().any(|operator| self.eat(operator)) {
+                break;
+            }
+        }
+        if self.eat("rigid") {
+            return self.additive().map(drop);
+        }
+        if self.sees_label() {
+            return self.label().map(drop);
+        }
+        if !self.sees("(") {
+            self.upper("a fluent")?;
+            self.optional_indices()?;
+        }
+        self.skip_parentheses()
+    }
+
+    /// In `forall [i:R] [i].go` the indices run into the label, which leaves `.go` to be read.
+    fn quantified(&mut self) -> Result<()> {
+        self.indices()?;
+        self.eat(".");
+        Ok(())
+    }
+
+    fn skip_parentheses(&mut self) -> Result<()> {
+        let mut open = usize::from(self.eat("("));
+        while open > 0 {
+            if self.peek().kind == TokenKind::EndOfFile {
+                return Err(self.expected("`)`", "close the formula"));
+            }
+            match self.advance().text {
+                "(" => open += 1,
+                ")" => open -= 1,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
