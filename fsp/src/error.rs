@@ -1,5 +1,7 @@
 //! What is wrong with a model, where, and how to mend it.
 
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
 /// A stretch of the text, in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span {
@@ -33,6 +35,20 @@ pub struct Note {
     pub span: Option<Span>,
     pub cause: String,
     pub fix: String,
+}
+
+impl Note {
+    /// Plain text that underlines the place in `text`. `level` is a word such as `error`.
+    pub fn render(&self, level: &str, path: &str, text: &str) -> String {
+        let Some(span) = self.span else {
+            return format!("{level}: {path}: {}\n  = fix: {}", self.cause, self.fix);
+        };
+        let place = AnnotationKind::Primary.span(span.start..span.end);
+        let report = (Level::ERROR.with_name(level).primary_title(&self.cause))
+            .element(Snippet::source(text).path(path).annotation(place))
+            .element(Level::HELP.with_name("fix").message(&self.fix));
+        Renderer::plain().render(&[report])
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

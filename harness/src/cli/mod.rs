@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod graph;
+mod model;
 
 use std::process::ExitCode;
 
@@ -18,12 +19,15 @@ pub struct Cli {
 enum Command {
     /// Solve, generate or draw a maze
     Graph(graph::Graph),
+    /// Compile an FSP file, and check it for deadlock, safety and progress
+    Model(model::Check),
 }
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command {
             Command::Graph(graph) => graph.run(),
+            Command::Model(check) => check.run(),
         }
     }
 }

@@ -1,1 +1,2 @@
 mod graph;
+mod model;
