@@ -220,15 +220,18 @@ impl Examiner<'_> {
 
     fn explain_absence(&mut self) {
         let paths: Vec<&str> = self.files.iter().map(|file| file.path.as_str()).collect();
-        let cause = match paths.iter().find(|path| names::is_closed_archive(path)) {
-            Some(path) => format!("{path} is not a zip or a tar, so it must be unpacked by hand"),
-            None if paths.is_empty() => "no files were handed in".to_owned(),
-            None => {
-                let wanted = some_of(&self.layout.files);
-                format!("none of the files asked for ({wanted}) is among {}", some_of(&paths))
+        let findings = &mut self.contents.findings;
+        match paths.iter().find(|path| names::is_closed_archive(path)) {
+            Some(path) => {
+                findings.beyond_repair(format!("{path} is not a zip, and cannot be opened"))
             }
-        };
-        self.contents.findings.doubt(cause);
+            None if paths.is_empty() => findings.doubt("no files were handed in"),
+            None => findings.doubt(format!(
+                "none of the files asked for ({}) is among {}",
+                some_of(&self.layout.files),
+                some_of(&paths)
+            )),
+        }
     }
 
     /// Notes the files that will not be marked, and gives those that a person may want to read.
@@ -240,7 +243,9 @@ impl Examiner<'_> {
         let (mut documents, mut extra) = (BTreeMap::new(), Vec::new());
         for file in self.files.iter().filter(|file| !used.contains(&file.path)) {
             let mut roots = self.contents.roots.iter();
-            let path = roots.find_map(|root| file.path.strip_prefix(root)).unwrap_or(&file.path);
+            let path = roots
+                .find_map(|root| file.path.strip_prefix(root))
+                .unwrap_or(names::within_archive(&file.path));
             let mut in_kits = self.kits.iter().filter_map(|kit| file.path.strip_prefix(kit));
             if names::is_tooling(path) || in_kits.any(|path| !self.layout.covers(path)) {
                 continue;

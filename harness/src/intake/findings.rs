@@ -7,6 +7,7 @@ use super::Standing;
 enum Weight {
     Doubt,
     Rejection,
+    BeyondRepair,
     Repair,
     Remark,
 }
@@ -27,6 +28,11 @@ impl Findings {
     /// A departure from the required form, which only a strict course rejects.
     pub fn repair(&mut self, fault: impl Into<String>) {
         self.add(Weight::Repair, fault.into());
+    }
+
+    /// A departure from the required form that a person must repair, unless the course is strict.
+    pub fn beyond_repair(&mut self, fault: impl Into<String>) {
+        self.add(Weight::BeyondRepair, fault.into());
     }
 
     pub fn remark(&mut self, remark: impl Into<String>) {
@@ -52,7 +58,8 @@ impl Findings {
         match self.0.iter().map(|(weight, _)| *weight).min() {
             Some(Weight::Doubt) => Standing::NeedsAttention,
             Some(Weight::Rejection) => Standing::Rejected,
-            Some(Weight::Repair) if strict => Standing::Rejected,
+            Some(Weight::Repair | Weight::BeyondRepair) if strict => Standing::Rejected,
+            Some(Weight::BeyondRepair) => Standing::NeedsAttention,
             _ => Standing::Accepted,
         }
     }
@@ -61,9 +68,9 @@ impl Findings {
         self.0.sort_by_key(|(weight, _)| *weight);
         let note = |(weight, text)| match weight {
             Weight::Rejection => format!("rejected: {text}"),
-            Weight::Repair if strict => format!("rejected (strict): {text}"),
+            Weight::Repair | Weight::BeyondRepair if strict => format!("rejected (strict): {text}"),
             Weight::Repair => format!("tolerated: {text}"),
-            Weight::Doubt | Weight::Remark => text,
+            Weight::Doubt | Weight::BeyondRepair | Weight::Remark => text,
         };
         self.0.into_iter().map(note).collect()
     }

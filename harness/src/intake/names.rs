@@ -59,6 +59,12 @@ pub fn is_archive(path: &str) -> bool {
     ARCHIVES.contains(&extension(path).as_str())
 }
 
+/// The part of `path` below the innermost archive that it passes through.
+pub fn within_archive(path: &str) -> &str {
+    let slash = path.rmatch_indices('/').find(|(slash, _)| is_archive(&path[..*slash]));
+    slash.map_or(path, |(slash, _)| &path[slash + 1..])
+}
+
 /// An archive in a format that we cannot open.
 pub fn is_closed_archive(path: &str) -> bool {
     CLOSED_ARCHIVES.contains(&extension(path).as_str())

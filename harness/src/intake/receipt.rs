@@ -122,3 +122,53 @@ fn read(file: Option<&Entry>) -> Result<Receipt, String> {
         _ => serde_json::from_value(json).map_err(|error| unreadable(&error)),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use super::*;
+    use crate::intake::{Layout, Register, Standing, Submission, collect};
+
+    fn hand_in(folder: &Path, source: &str, time: &str, declared: bool) {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file("a1/bot.rs", zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(source.as_bytes()).unwrap();
+        let bytes = zip.finish().unwrap().into_inner();
+        deliver(folder, "a1", &bytes, time.parse().unwrap(), declared).unwrap();
+    }
+
+    fn taken(folder: &Path) -> Submission {
+        let policy = toml::from_str("deadline = '2026-10-24'\ndeclaration = 'Mine.'").unwrap();
+        let layout = Layout { files: vec!["bot.rs".into()] };
+        let class = collect(folder, &policy, &Register::default(), &layout).unwrap().submissions;
+        <[_; 1]>::try_from(class).map(|[only]| only).unwrap()
+    }
+
+    #[test]
+    fn every_attempt_is_kept_and_the_last_proper_one_on_time_counts() {
+        let folder = tempfile::tempdir().unwrap();
+        hand_in(folder.path(), "first", "2026-10-24T10:00:00.1Z", true);
+        hand_in(folder.path(), "second", "2026-10-24T10:00:00.2Z", true);
+        hand_in(folder.path(), "undeclared", "2026-10-24T11:00:00Z", false);
+        hand_in(folder.path(), "late", "2026-10-25T00:00:00Z", true);
+        let Submission { standing, record, work, .. } = taken(folder.path());
+        assert_eq!((standing, &*work.sources().unwrap()["bot.rs"]), (Standing::Accepted, "second"));
+        assert!(record.notes[0].starts_with("of 4 attempts"), "{record:?}");
+    }
+
+    #[test]
+    fn a_replaced_zip_or_a_newer_receipt_needs_attention() {
+        for (file, text, cause) in
+            [("a1.zip", "other", "not the one"), (RECEIPT, r#"{"format": 2}"#, "newer botmark")]
+        {
+            let folder = tempfile::tempdir().unwrap();
+            hand_in(folder.path(), "first", "2026-10-24T10:00:00Z", true);
+            let attempt = folder.path().join("a1.attempts").read_dir().unwrap().next().unwrap();
+            fs::write(attempt.unwrap().path().join(file), text).unwrap();
+            let Submission { standing, record, .. } = taken(folder.path());
+            assert_eq!(standing, Standing::NeedsAttention);
+            assert!(record.notes.join("\n").contains(cause), "{record:?}");
+        }
+    }
+}

@@ -59,3 +59,38 @@ fn siblings(file: &Path, layout: &Layout) -> Vec<Entry> {
     }
     found
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::intake::Standing;
+
+    #[test]
+    fn a_kit_its_code_folder_and_its_entry_file_give_the_same_work() {
+        let kit = tempfile::tempdir().unwrap();
+        let ours =
+            ["assignment.toml", "README.md", "a1.zip", "starter/code/bot.rs", "tests/bot.rs"];
+        let work = [("code/bot.rs", "mod map;"), ("code/map.rs", "")];
+        for (path, text) in ours.map(|path| (path, "")).into_iter().chain(work) {
+            fs::create_dir_all(kit.path().join(names::folder(path))).unwrap();
+            fs::write(kit.path().join(path), text).unwrap();
+        }
+        let policy: Policy = toml::from_str("strict = true\ndeadline = '2001-01-01'").unwrap();
+        let layout = Layout { files: vec!["code/bot.rs".into()] };
+        for (path, standing) in [
+            ("", Standing::Accepted),
+            ("code", Standing::Rejected),
+            ("code/bot.rs", Standing::Rejected),
+        ] {
+            let taken =
+                single(&kit.path().join(path), &policy, &layout).unwrap().submissions.remove(0);
+            assert_eq!((&*taken.id, taken.standing), ("you", standing), "{:?}", taken.record);
+            assert_eq!(
+                taken.work.sources().unwrap(),
+                work.map(|(a, b)| (a.into(), b.into())).into()
+            );
+        }
+    }
+}
