@@ -140,6 +140,8 @@ impl<const W: usize> Finder<'_, '_, W> {
                 mark => frame.low = frame.low.min(mark),
             }
         }
+        // Trying the successor nearest the start first soon meets a settled state.
+        untried[frame.untried..].sort_unstable_by(|a, b| b.cmp(a));
         Ok(Some(frame))
     }
 
