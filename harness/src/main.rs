@@ -1,12 +1,26 @@
 //! botmark grades students' Rust bots in wasm sandboxes. `docs/architecture.md` is the map.
 
+mod atomic;
+mod build;
+mod cache;
 mod cli;
+mod course;
+mod digest;
+mod exercise;
+mod fault;
 mod input;
 mod intake;
+mod lab;
 mod lms;
 mod luck;
+mod marking;
 mod maze;
+mod pipeline;
 mod quality;
+mod report;
+mod results;
+mod sandbox;
+mod templates;
 mod terminal;
 
 use std::process::ExitCode;

@@ -19,3 +19,13 @@ pub fn plain(text: &str) -> String {
 pub fn plain_line(text: &str) -> String {
     plain(text).replace(['\n', '\t'], " ")
 }
+
+/// Writes results to stdout. A reader that has gone, such as `head`, is no error.
+pub fn show(text: &str) -> std::io::Result<()> {
+    use std::io::Write;
+    let mut stdout = std::io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
+}

@@ -1,33 +1,98 @@
 //! The commands, one to a file.
 
+mod check;
+mod doctor;
+mod grade;
 mod graph;
+mod init;
 mod model;
+mod test;
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::course::Course;
+use crate::sandbox::THREAD_STACK;
 
 /// Grades students' Rust bots in wasm sandboxes.
 #[derive(Parser)]
 #[command(name = "botmark", version)]
 pub struct Cli {
+    #[command(flatten)]
+    global: Global,
     #[command(subcommand)]
     command: Command,
 }
 
+/// The options that every command takes.
+#[derive(clap::Args)]
+struct Global {
+    /// The course's folder [default: the nearest one upward with an assignment.toml]
+    #[arg(long, global = true, value_name = "DIR")]
+    course: Option<PathBuf>,
+    /// How many things to build and run at once [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
 #[derive(Subcommand)]
 enum Command {
+    /// Mark the class
+    Grade(grade::Grade),
+    /// Build, run and score one submission
+    Test(test::Test),
+    /// Make a new course
+    Init(init::Init),
+    /// Check a course: its settings, mazes, starters and reference solutions
+    Check(check::Check),
     /// Solve, generate or draw a maze
     Graph(graph::Graph),
     /// Compile an FSP file, and check it for deadlock, safety and progress
     Model(model::Check),
+    /// Check this machine's toolchain and isolation
+    Doctor(doctor::Doctor),
 }
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self.command {
+        let Self { global, command } = self;
+        // Guests need more stack than the main thread may have, so all work happens in the pool.
+        let threads = global.jobs.map_or(0, usize::from);
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(THREAD_STACK)
+            .build_global()?;
+        rayon::scope(|_| match command {
+            Command::Grade(grade) => grade.run(&global),
+            Command::Test(test) => test.run(&global),
+            Command::Init(init) => init.run(),
+            Command::Check(check) => check.run(&global),
             Command::Graph(graph) => graph.run(),
             Command::Model(check) => check.run(),
-        }
+            Command::Doctor(doctor) => doctor.run(&global),
+        })
     }
+}
+
+impl Global {
+    fn root(&self) -> anyhow::Result<PathBuf> {
+        self.course.clone().map_or_else(Course::find, Ok)
+    }
+
+    fn course(&self) -> anyhow::Result<Course> {
+        Ok(Course::load(&self.root()?, None)?)
+    }
+}
+
+/// 1 when a command finished but found something wrong.
+fn exit_code(all_well: bool) -> ExitCode {
+    if all_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// A path as short as it can be shown from the current folder.
+fn nearby(path: &Path) -> std::path::Display<'_> {
+    let inside = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    inside.filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path).display()
 }

@@ -1,5 +1,6 @@
 //! Reading the files that people write: any common encoding, and errors that name the place.
 
+mod bounded;
 mod date;
 mod error;
 mod number;
@@ -9,6 +10,7 @@ mod table_tests;
 mod text;
 mod toml_file;
 
+pub use bounded::{percent, whole};
 pub use date::WrittenTime;
 pub use error::InputError;
 pub use number::parse_number;

@@ -45,7 +45,7 @@ impl TomlFile {
 
     /// The whole file as a `T`, which should deny unknown fields.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, InputError> {
-        self.convert(self.table()?)
+        self.convert(self.table()?, &[])
     }
 
     /// The file's syntax tree, for callers that read its parts as different types.
@@ -58,9 +58,11 @@ impl TomlFile {
     }
 
     /// One table of this file as a `T`. A key in the wrong letter case is taken as meant.
+    /// `taken` are keys that the caller has removed from it, to suggest for a misspelt one.
     pub fn convert<T: DeserializeOwned>(
         &self,
         table: Spanned<DeTable<'_>>,
+        taken: &[&str],
     ) -> Result<T, InputError> {
         let whole = table.span();
         let mut value = Spanned::new(whole.clone(), DeValue::Table(table.into_inner()));
@@ -83,7 +85,7 @@ impl TomlFile {
             };
             let meant = unknown.known.iter().find(|key| key.eq_ignore_ascii_case(unknown.typed));
             if !meant.is_some_and(|meant| respell(value.get_mut(), &span, meant)) {
-                return Err(self.error(span, unknown.cause(), unknown.fix()));
+                return Err(self.error(span, unknown.cause(), unknown.fix(taken)));
             }
         }
     }
@@ -112,8 +114,8 @@ impl<'a> Unknown<'a> {
         format!("unknown {} `{}`", self.what, self.typed)
     }
 
-    fn fix(&self) -> String {
-        match nearest(self.typed, self.known.iter().copied()) {
+    fn fix(&self, taken: &[&str]) -> String {
+        match nearest(self.typed, self.known.iter().chain(taken).copied()) {
             Some(word) => format!("did you mean `{word}`?"),
             None if self.known.is_empty() => "remove it".to_owned(),
             None => format!("use one of: {}", self.known.join(", ")),

@@ -1,0 +1,133 @@
+//! What the operating system lets rustc do with a student's source.
+
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus};
+
+pub const CPU_SECONDS: u64 = 30;
+pub const MEMORY_BYTES: u64 = 2 << 30;
+pub const FILE_BYTES: u64 = 32 << 20;
+
+/// Whether the kernel hides other files from the compiler (Landlock).
+pub fn isolation() -> bool {
+    #[cfg(target_os = "linux")]
+    return landlock_rules(&[], Path::new("/dev/null")).is_some();
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
+/// Limits `command`, and where the kernel can, shows it only system libraries, `readable` and
+/// `writable`. Says whether it could.
+#[cfg(unix)]
+pub fn confine(command: &mut Command, readable: &[&Path], writable: &Path) -> bool {
+    use std::os::unix::process::CommandExt;
+
+    let rules = landlock_rules(readable, writable);
+    let isolated = rules.is_some();
+    let parent = std::process::id();
+    let enter = move || {
+        // The soft limit comes first, so that the signal says why the compiler ended.
+        lower(libc::RLIMIT_CPU as _, CPU_SECONDS, CPU_SECONDS + 5)?;
+        lower(libc::RLIMIT_FSIZE as _, FILE_BYTES, FILE_BYTES)?;
+        lower(libc::RLIMIT_CORE as _, 0, 0)?;
+        enter_linux(rules.as_ref(), parent)
+    };
+    // SAFETY: between fork and exec, `enter` only makes system calls; it allocates and locks nothing.
+    unsafe { command.process_group(0).pre_exec(enter) };
+    isolated
+}
+
+#[cfg(not(unix))]
+pub fn confine(_: &mut Command, _: &[&Path], _: &Path) -> bool {
+    false
+}
+
+/// The limit that ended a compiler, if one did.
+pub fn limit_reached(status: ExitStatus) -> Option<String> {
+    #[cfg(unix)]
+    match std::os::unix::process::ExitStatusExt::signal(&status) {
+        Some(libc::SIGXCPU) => return Some(format!("{CPU_SECONDS} s of CPU time")),
+        Some(libc::SIGXFSZ) => return Some(format!("{} MiB of output", FILE_BYTES >> 20)),
+        _ => {}
+    }
+    let _ = status;
+    None
+}
+
+/// Ends a compiler and its linker.
+pub fn kill(child: &mut Child) {
+    #[cfg(unix)]
+    // SAFETY: the child has not been waited for, so the group that it leads is still its own.
+    unsafe {
+        libc::killpg(child.id() as libc::pid_t, libc::SIGKILL);
+    }
+    // It may have ended by itself just now.
+    child.kill().and_then(|()| child.wait()).ok();
+}
+
+#[cfg(unix)]
+fn lower(resource: libc::c_int, soft: u64, hard: u64) -> std::io::Result<()> {
+    // A hard limit that is lower already makes this fail, which is right: the student would
+    // otherwise be blamed for our lack of room.
+    let limit = libc::rlimit { rlim_cur: soft, rlim_max: hard };
+    // SAFETY: `limit` outlives the call.
+    succeeded(unsafe { libc::setrlimit(resource as _, &limit) } == 0)
+}
+
+#[cfg(unix)]
+fn succeeded(success: bool) -> std::io::Result<()> {
+    if success { Ok(()) } else { Err(std::io::Error::last_os_error()) }
+}
+
+#[cfg(target_os = "linux")]
+fn enter_linux(rules: Option<&std::os::fd::OwnedFd>, parent: u32) -> std::io::Result<()> {
+    use std::os::fd::AsRawFd;
+
+    lower(libc::RLIMIT_AS as _, MEMORY_BYTES, MEMORY_BYTES)?;
+    // SAFETY: these calls take only integers, and `rules` is an open Landlock ruleset.
+    unsafe {
+        // No compiler outlives us, even after `kill -9`.
+        succeeded(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) == 0)?;
+        succeeded(libc::getppid() as u32 == parent)?;
+        succeeded(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0)?;
+        succeeded(rules.is_none_or(|rules| {
+            libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) == 0
+        }))
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn landlock_rules(readable: &[&Path], writable: &Path) -> Option<std::os::fd::OwnedFd> {
+    use landlock::{
+        ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
+    };
+
+    const SYSTEM: [&str; 9] = [
+        "/bin",
+        "/lib",
+        "/lib64",
+        "/usr/bin",
+        "/usr/lib",
+        "/usr/lib64",
+        "/nix/store",
+        "/etc/ld.so.cache",
+        "/dev/urandom",
+    ];
+    if std::env::var_os("BOTMARK_NO_LANDLOCK").is_some() {
+        return None;
+    }
+    let (read, all) = (AccessFs::from_read(ABI::V3), AccessFs::from_all(ABI::V3));
+    let rules = Ruleset::default().handle_access(all).and_then(Ruleset::create).ok()?;
+    let rules = rules.add_rules(path_beneath_rules(SYSTEM, read)).ok()?;
+    let rules = rules.add_rules(path_beneath_rules(readable, read)).ok()?;
+    rules.add_rules(path_beneath_rules([writable, Path::new("/dev/null")], all)).ok()?.into()
+}
+
+#[cfg(all(unix, not(target_os = "linux")))]
+fn enter_linux(_: Option<&()>, _: u32) -> std::io::Result<()> {
+    Ok(())
+}
+
+#[cfg(all(unix, not(target_os = "linux")))]
+fn landlock_rules(_: &[&Path], _: &Path) -> Option<()> {
+    None
+}

@@ -1,0 +1,68 @@
+//! `botmark grade`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::ensure;
+
+use super::{Global, exit_code, nearby};
+use crate::atomic::Staged;
+use crate::cache::Cache;
+use crate::lab::Lab;
+use crate::report::{self, SourceStore, closing};
+use crate::results::Status;
+use crate::terminal::show;
+use crate::{intake, pipeline};
+
+#[derive(clap::Args)]
+pub struct Grade {
+    /// What was handed in [default: the course's submissions/]
+    #[arg(long, value_name = "PATH")]
+    submissions: Option<PathBuf>,
+    /// Where the reports go [default: the course's reports/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Use this seed instead of the course's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    no_cache: bool,
+}
+
+impl Grade {
+    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        let course = global.course()?;
+        let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
+        let out = self.out.unwrap_or_else(|| course.root.join("reports"));
+        ensure!(
+            !resolved(&out).starts_with(resolved(&submissions)),
+            "{} is inside the submissions, which are never written\n  fix: choose another `--out`",
+            out.display()
+        );
+        let intake =
+            intake::collect(&submissions, &course.policy, &course.register, &course.layout())?;
+        // Better to learn now than after the whole class has run.
+        Staged::new(&out.join(report::MARKS), |_| Ok(()))?;
+
+        let cache = if self.no_cache { Cache::disabled() } else { Cache::open() };
+        let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), cache);
+        let results = pipeline::grade(&lab, &course, &intake, &SourceStore::in_reports(&out));
+        report::write(&out, &results)?;
+        show(&format!(
+            "{}Marks: {}\n",
+            closing::summary(&results),
+            nearby(&out.join(report::MARKS))
+        ))?;
+        Ok(exit_code(
+            results.students.iter().all(|student| student.status != Status::NeedsAttention),
+        ))
+    }
+}
+
+/// Where a path really leads, though its last parts may not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+    path.ancestors().find_map(real).unwrap_or(path.clone())
+}

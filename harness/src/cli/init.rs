@@ -1,0 +1,65 @@
+//! `botmark init`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{anyhow, ensure};
+
+use crate::terminal::show;
+use crate::{atomic, course, maze, templates};
+
+#[derive(clap::Args)]
+pub struct Init {
+    /// A new or empty folder
+    dir: PathBuf,
+    #[arg(long, value_enum, default_value_t = Template::Maze)]
+    template: Template,
+    /// The marking seed, which also makes the mazes [default: a new random one]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
+    seed: Option<u64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Template {
+    /// Bots in mazes
+    Maze,
+}
+
+impl Init {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        let is_hidden = |entry: std::io::Result<std::fs::DirEntry>| {
+            entry.is_ok_and(|entry| entry.file_name().to_string_lossy().starts_with('.'))
+        };
+        ensure!(
+            !self.dir.read_dir().is_ok_and(|mut entries| !entries.all(is_hidden)),
+            "{} is not empty\n  fix: name a new folder; nothing was changed",
+            self.dir.display()
+        );
+        let seed = match self.seed {
+            Some(seed) => seed,
+            // Too many for a student to find by generating mazes until the released ones appear.
+            None => getrandom::u64().map_err(|error| anyhow!("cannot draw a seed: {error}"))? >> 1,
+        };
+        let mut files = templates::files(&format!("{:?}", self.template).to_lowercase());
+        files
+            .entry(course::FILE.to_owned())
+            .and_modify(|text| *text = text.replace("{{ seed }}", &seed.to_string()));
+        if self.template == Template::Maze {
+            files.extend(
+                maze::course_mazes(seed)
+                    .into_iter()
+                    .map(|(path, maze)| (format!("graphs/{path}"), maze.to_toml())),
+            );
+        }
+        for (path, text) in files {
+            atomic::write(&self.dir.join(path.strip_suffix(".in").unwrap_or(&path)), text)?;
+        }
+        std::fs::create_dir_all(self.dir.join("submissions"))?;
+        show(&format!(
+            "Made a course in {}. There, edit {}, run `botmark check`, and give students the kit from `botmark release`.\n",
+            self.dir.display(),
+            course::FILE
+        ))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,137 @@
+//! The `[[exercise]]` tables of `assignment.toml`.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::DeTable;
+
+use crate::exercise::{KINDS, Kind, Listing, Setup};
+use crate::input::{InputError, TomlFile, nearest, percent};
+
+/// Columns of `marks.csv`, which an exercise's name would clash with.
+const RESERVED: [&str; 5] = ["student_id", "status", "total", "counted", "notes"];
+
+pub struct Exercise {
+    pub name: String,
+    pub kind_name: &'static str,
+    /// The root of the student's work, in the hand-in layout.
+    pub file: String,
+    /// Relative to the others'. 0 gives feedback but no marks.
+    pub weight: f64,
+    pub kind: Box<dyn Kind>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Common {
+    name: Spanned<String>,
+    /// By default, the name.
+    kind: Option<Spanned<String>>,
+    file: Option<Spanned<String>>,
+    #[serde(default = "default_weight", deserialize_with = "percent")]
+    weight: f64,
+}
+
+fn default_weight() -> f64 {
+    25.0
+}
+
+pub fn load(
+    root: &Path,
+    toml: &TomlFile,
+    graph: Option<&Path>,
+) -> Result<Vec<Exercise>, InputError> {
+    let file = toml.table()?;
+    let list =
+        file.get_ref().iter().filter(|(key, _)| key.get_ref().eq_ignore_ascii_case("exercise"));
+    let mut exercises: Vec<Exercise> = Vec::new();
+    for item in list.filter_map(|(_, list)| list.get_ref().as_array()).flatten() {
+        let table = item.get_ref().as_table();
+        let table = table.ok_or_else(|| {
+            toml.error(item.span(), "an exercise is not a table", "start each with `[[exercise]]`")
+        })?;
+        let part = |common: bool| {
+            let is_common =
+                |key: &str| Setup::COMMON_KEYS.iter().any(|known| known.eq_ignore_ascii_case(key));
+            let entries =
+                table.clone().into_iter().filter(|(key, _)| is_common(key.get_ref()) == common);
+            Spanned::new(item.span(), entries.collect::<DeTable>())
+        };
+        let common: Common = toml.convert(part(true), &[])?;
+        let name = checked_name(toml, &common.name, &exercises)?;
+        let listing = listing(toml, common.kind.as_ref().unwrap_or(&common.name))?;
+        let file =
+            common.file.map_or(Ok(listing.file.to_owned()), |file| checked_file(toml, file))?;
+        let kind = (listing.load)(Setup { name: &name, root, toml, table: part(false), graph })?;
+        exercises.push(Exercise {
+            name,
+            kind_name: listing.name,
+            file,
+            weight: common.weight,
+            kind,
+        });
+    }
+    if exercises.iter().all(|exercise| exercise.weight == 0.0) {
+        return Err(toml.error(
+            0..0,
+            "no exercise carries marks",
+            "add an `[[exercise]]` with a `weight` above 0",
+        ));
+    }
+    Ok(exercises)
+}
+
+fn checked_name(
+    toml: &TomlFile,
+    name: &Spanned<String>,
+    earlier: &[Exercise],
+) -> Result<String, InputError> {
+    let text = name.get_ref().to_ascii_lowercase();
+    let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    let is_taken = RESERVED.contains(&text.as_str())
+        || text.ends_with("_functionality")
+        || text.ends_with("_quality")
+        || earlier.iter().any(|other| other.name == text);
+    match (is_word, is_taken) {
+        (false, _) => Err(toml.error(
+            name.span(),
+            format!("`{text}` cannot name an exercise"),
+            "start with a letter, and use only letters, digits, `-` and `_`",
+        )),
+        (_, true) => Err(toml.error(
+            name.span(),
+            format!("the name `{text}` is taken by another exercise or a column of marks.csv"),
+            "choose another",
+        )),
+        _ => Ok(text),
+    }
+}
+
+fn listing(toml: &TomlFile, kind: &Spanned<String>) -> Result<&'static Listing, InputError> {
+    KINDS.iter().find(|listing| listing.name.eq_ignore_ascii_case(kind.get_ref())).ok_or_else(
+        || {
+            let names: Vec<&str> = KINDS.iter().map(|listing| listing.name).collect();
+            let fix = match nearest(kind.get_ref(), names.iter().copied()) {
+                Some(name) => format!("did you mean `kind = \"{name}\"`?"),
+                None => format!("set `kind` to one of: {}", names.join(", ")),
+            };
+            toml.error(kind.span(), format!("unknown kind of exercise `{}`", kind.get_ref()), fix)
+        },
+    )
+}
+
+fn checked_file(toml: &TomlFile, file: Spanned<String>) -> Result<String, InputError> {
+    let path = file.get_ref().replace('\\', "/");
+    let is_name =
+        |part: &str| !part.is_empty() && !part.starts_with(['.', '-', '@']) && !part.contains(':');
+    match path.split('/').all(is_name) {
+        true => Ok(path),
+        false => Err(toml.error(
+            file.span(),
+            format!("`{path}` is not a path inside a submission"),
+            "write it like `code/bot.rs`",
+        )),
+    }
+}

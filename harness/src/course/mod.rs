@@ -1,0 +1,138 @@
+//! A course's folder, read once into checked types.
+
+mod exercises;
+mod model_work;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use toml::Spanned;
+
+pub use exercises::Exercise;
+
+use crate::build::Sources;
+use crate::input::{InputError, TomlFile, whole};
+use crate::intake::{Layout, Policy, Register};
+use crate::marking::Rules;
+use crate::quality::Thresholds;
+
+pub const FILE: &str = "assignment.toml";
+const FORMAT: i64 = 1;
+
+pub struct Course {
+    pub root: PathBuf,
+    pub toml: TomlFile,
+    pub title: String,
+    pub seed: u64,
+    pub policy: Policy,
+    pub register: Register,
+    pub rules: Rules,
+    pub thresholds: Thresholds,
+    pub exercises: Vec<Exercise>,
+    /// What students are given to start from, in the hand-in layout.
+    pub starter: Sources,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Assignment {
+    #[serde(rename = "format")]
+    _format: IgnoredAny,
+    #[serde(default)]
+    title: String,
+    #[serde(deserialize_with = "whole::<0, { i64::MAX }, _, _>")]
+    seed: u64,
+    #[serde(default)]
+    intake: Policy,
+    #[serde(default)]
+    marking: Rules,
+    #[serde(default)]
+    quality: Thresholds,
+    /// Read by `exercises`, since each kind has keys of its own.
+    #[serde(rename = "exercise")]
+    _exercises: Vec<Spanned<IgnoredAny>>,
+}
+
+impl Course {
+    /// The nearest folder, from here upward, that holds an `assignment.toml`.
+    pub fn find() -> anyhow::Result<PathBuf> {
+        let here = std::env::current_dir().context("cannot tell the current folder")?;
+        let found = here.ancestors().find(|folder| folder.join(FILE).is_file()).map(Path::to_owned);
+        found.with_context(|| {
+            format!("no {FILE} in this folder or above it\n  fix: pass `--course DIR`, or make a course with `botmark init DIR`")
+        })
+    }
+
+    /// Reads and checks everything, so that no mistake in it surfaces halfway through a class.
+    /// `graph` replaces the course's mazes.
+    pub fn load(root: &Path, graph: Option<&Path>) -> Result<Self, InputError> {
+        let toml = TomlFile::read(&root.join(FILE))?;
+        check_format(&toml)?;
+        let assignment: Assignment = toml.parse()?;
+        let exercises = exercises::load(root, &toml, graph)?;
+        Ok(Self {
+            root: root.to_owned(),
+            title: assignment.title,
+            seed: assignment.seed,
+            register: Register::load(root, &assignment.intake)?,
+            policy: assignment.intake,
+            rules: assignment.marking,
+            thresholds: assignment.quality,
+            starter: model_work::load(root, "starter")?,
+            exercises,
+            toml,
+        })
+    }
+
+    /// The reference solutions, in the hand-in layout.
+    pub fn solution(&self) -> Result<Sources, InputError> {
+        model_work::load(&self.root, "solution")
+    }
+
+    pub fn layout(&self) -> Layout {
+        let mut files: Vec<String> = Vec::new();
+        for exercise in &self.exercises {
+            if !files.contains(&exercise.file) {
+                files.push(exercise.file.clone());
+            }
+        }
+        Layout { files }
+    }
+
+    pub fn exercise(&self, name: &str) -> anyhow::Result<&Exercise> {
+        self.exercises
+            .iter()
+            .find(|exercise| exercise.name.eq_ignore_ascii_case(name))
+            .with_context(|| {
+                let names: Vec<&str> =
+                    self.exercises.iter().map(|exercise| exercise.name.as_str()).collect();
+                format!(
+                    "this course has no exercise `{name}`\n  fix: choose from {}",
+                    names.join(", ")
+                )
+            })
+    }
+}
+
+/// Comes first, because a newer format's keys would otherwise be reported as mistakes.
+fn check_format(toml: &TomlFile) -> Result<(), InputError> {
+    let table = toml.table()?;
+    let format =
+        table.get_ref().iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case("format"));
+    match format.map(|(_, value)| value) {
+        Some(value)
+            if value
+                .get_ref()
+                .as_integer()
+                .is_none_or(|number| number.as_str() != FORMAT.to_string()) =>
+        {
+            let fix = format!(
+                "write `format = {FORMAT}`, or use the newer botmark that made this course"
+            );
+            Err(toml.error(value.span(), "this botmark does not know that format", fix))
+        }
+        _ => Ok(()),
+    }
+}

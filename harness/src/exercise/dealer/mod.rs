@@ -1,0 +1,226 @@
+//! Dealer: families of bots share a maze, deal and spawn, in a tournament over the whole class.
+
+mod draw;
+mod family;
+mod guest;
+mod heat;
+mod house;
+mod narrate;
+mod record;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod tournament;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::mazes::{self, Folder, Graph};
+use super::{
+    Audience, Contest, Figures, Kind, Performance, Problem, Program, Replay, Setup, Standings,
+    Table, Which, fill_in,
+};
+use crate::build::{Build, Recipe, Sources};
+use crate::digest::Digest;
+use crate::input::InputError;
+use crate::lab::Lab;
+use crate::marking::{Curve, Scheme, shown};
+use crate::maze::walker_gain;
+use draw::Player;
+use house::House;
+use record::Record;
+use settings::{Opponents, Settings};
+use tournament::{Records, Tournament};
+
+const FRIENDLY_NODES: std::ops::RangeInclusive<usize> = 8..=12;
+
+struct Dealer {
+    name: String,
+    settings: Settings,
+    /// The self-test's: fewer rounds, against the house alone.
+    practice: Settings,
+    graphs: Vec<Graph>,
+}
+
+pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
+    let settings: Settings = setup.settings()?;
+    let folder = Folder {
+        key: "graphs",
+        given: settings.graphs.as_deref(),
+        default: "graphs/dealer",
+        hidden: false,
+    };
+    let graphs = mazes::load(&setup, &[folder])?;
+    let practice = Settings {
+        opponents: Opponents::House,
+        rounds: settings.practice_rounds,
+        ..settings.clone()
+    };
+    Ok(Box::new(Dealer { name: setup.name.to_owned(), settings, practice, graphs }))
+}
+
+impl Dealer {
+    fn tournament<'a>(
+        &'a self,
+        lab: &Lab,
+        settings: &'a Settings,
+        field: &[Program],
+    ) -> anyhow::Result<Tournament<'a>> {
+        Tournament::new(lab, &self.name, settings, &self.graphs, field)
+    }
+
+    /// One family's results, beside the house's.
+    fn performance(
+        &self,
+        record: &Record,
+        house: &[(String, Figures)],
+    ) -> anyhow::Result<Performance> {
+        let floor = house.iter().map(|(_, figures)| figures.score).fold(0.0, f64::max);
+        let rows = [house, &[("you".to_owned(), record.figures())]].concat();
+        let table = Table::ranking("Beside the house", Audience::Everyone, &Record::COLUMNS, rows);
+        Ok(record.performance(&self.graphs, floor, table)?)
+    }
+}
+
+fn house_rows(records: &Records) -> Vec<(String, Figures)> {
+    House::ALL
+        .iter()
+        .zip(&records.house)
+        .map(|(house, record)| (house.name().to_owned(), record.figures()))
+        .collect()
+}
+
+impl Contest for Dealer {
+    fn play(
+        &self,
+        lab: &Lab,
+        field: &[Program],
+        progress: &ProgressBar,
+    ) -> anyhow::Result<Standings> {
+        let records = self.tournament(lab, &self.settings, field)?.play(progress)?;
+        let house = house_rows(&records);
+        let performances = records.students.iter().map(|record| self.performance(record, &house));
+        Ok(Standings {
+            performances: performances.collect::<Result<_, _>>()?,
+            columns: Record::COLUMNS.map(str::to_owned).into(),
+            students: records.students.iter().map(Record::figures).collect(),
+            house,
+        })
+    }
+}
+
+impl Kind for Dealer {
+    fn scheme(&self) -> Scheme {
+        Scheme { absolute: false, comparative: Some(Curve::SquareRoot), comparative_quality: true }
+    }
+
+    fn fingerprint(&self) -> String {
+        mazes::fingerprint(
+            Digest::new(&self.name).and(format!("{:?}", self.settings)),
+            &self.graphs,
+        )
+    }
+
+    fn build(&self, lab: &Lab, file: &str, sources: &Sources) -> anyhow::Result<Build> {
+        let needs =
+            "define `#[derive(Default)] pub struct DealerBot` and `impl Dealer for DealerBot`";
+        let serve = "::botmark_sdk::guest::serve_dealer::<DealerBot>";
+        lab.compiler.build(&Recipe::module(sources, file, serve, needs.to_owned()))
+    }
+
+    fn run(&self, lab: &Lab, program: &Program) -> anyhow::Result<Performance> {
+        let tournament = self.tournament(lab, &self.practice, std::slice::from_ref(program))?;
+        let records = tournament.play(&ProgressBar::hidden())?;
+        self.performance(&records.students[0], &house_rows(&records))
+    }
+
+    fn replay(
+        &self,
+        lab: &Lab,
+        program: &Program,
+        field: &[Program],
+        which: Which,
+    ) -> anyhow::Result<Replay> {
+        let (settings, field) = match field {
+            [] => (&self.practice, std::slice::from_ref(program)),
+            field => (&self.settings, field),
+        };
+        let graph = mazes::named(&self.graphs, which.case)?;
+        let is_on_graph =
+            |round: &u32| self.graphs[*round as usize % self.graphs.len()].name == graph.name;
+        let round = which.run.or((0..settings.rounds).find(is_on_graph)).unwrap_or(settings.rounds);
+        ensure!(
+            round < settings.rounds && is_on_graph(&round),
+            "no round {round} was played on `{}`",
+            graph.name
+        );
+
+        let you = Player::Student(
+            field
+                .iter()
+                .position(|other| other.hash == program.hash)
+                .context("this bot is not in the field")?,
+        );
+        let tournament = self.tournament(lab, settings, field)?;
+        let seated =
+            |seats: Vec<Player>| Some((seats.iter().position(|player| *player == you)?, seats));
+        let (seat, seats) =
+            tournament.draw(round).into_iter().find_map(seated).context("this bot has no heat")?;
+        let (tallies, events) = tournament.heat(round, &seats, Some(seat))?;
+        let name = |(seat, player): (usize, &Player)| match player {
+            _ if *player == you => "you".to_owned(),
+            Player::House(house) => house.name().to_owned(),
+            Player::Student(_) => format!("family {seat}"),
+        };
+        let names: Vec<String> = seats.iter().enumerate().map(name).collect();
+        let totals: Vec<String> = names
+            .iter()
+            .zip(&tallies)
+            .map(|(name, tally)| format!("{name} {}", tally.total))
+            .collect();
+        let story = narrate::heat(&graph.maze, &names, seat, &events);
+        Ok(Replay { text: format!("round {round}\ntick\n{story}totals: {}\n", totals.join(", ")) })
+    }
+
+    fn check(&self, reference: Option<&Performance>) -> Vec<Problem> {
+        let mut problems = mazes::one_way_warnings(&self.graphs);
+        for graph in &self.graphs {
+            let (path, gain) = (graph.path.display(), walker_gain(&graph.maze));
+            if gain <= 0.0 {
+                problems.push(Problem::Failure(format!("{path}: a random walker gains {gain:.2} a move, so families starve; raise some adjustments")));
+            }
+            if !FRIENDLY_NODES.contains(&graph.maze.node_count()) {
+                problems.push(Problem::Warning(format!(
+                    "{path}: bots meet at a useful rate on 8 to 12 nodes"
+                )));
+            }
+        }
+        for total in reference
+            .iter()
+            .flat_map(|reference| &reference.measures)
+            .filter(|total| total.value < total.floor)
+        {
+            problems.push(Problem::Warning(format!(
+                "the reference solution's mean total, {}, is under the best house family's, {}",
+                shown(total.value),
+                shown(total.floor)
+            )));
+        }
+        problems
+    }
+
+    fn brief(&self, file: &str) -> anyhow::Result<String> {
+        fill_in(include_str!("brief.md"), &self.settings, json!({ "file": file }))
+    }
+
+    fn released(&self) -> Vec<PathBuf> {
+        mazes::released(&self.graphs)
+    }
+
+    fn contest(&self) -> Option<&dyn Contest> {
+        Some(self)
+    }
+}

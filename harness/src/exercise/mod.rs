@@ -1,0 +1,145 @@
+//! Kinds of exercise. Each is one folder behind [`Kind`], and one line in [`KINDS`]; nothing
+//! outside this module names one.
+
+mod brief;
+mod dealer;
+mod desk;
+mod disguise;
+mod mazes;
+mod performance;
+mod setup;
+mod solo;
+
+use std::path::PathBuf;
+
+use indicatif::ProgressBar;
+use serde::{Deserialize, Serialize};
+
+pub use performance::{Audience, Case, Figures, Measure, Performance, Table};
+pub use setup::Setup;
+
+use brief::fill_in;
+
+use crate::build::{Build, Sources};
+use crate::input::InputError;
+use crate::lab::Lab;
+use crate::marking::Scheme;
+use crate::quality::{self, Quality, Thresholds};
+
+/// Every kind that `assignment.toml` can name.
+pub const KINDS: &[Listing] = &[
+    Listing { name: "greedy", file: "code/bots/sequential/greedy_bot.rs", load: solo::greedy },
+    Listing { name: "quick", file: "code/bots/sequential/quick_bot.rs", load: solo::quick },
+    Listing { name: "dealer", file: "code/bots/concurrent/dealer_bot.rs", load: dealer::load },
+];
+
+pub struct Listing {
+    pub name: &'static str,
+    /// Where students put their work, unless the course says otherwise.
+    pub file: &'static str,
+    pub load: fn(Setup) -> Result<Box<dyn Kind>, InputError>,
+}
+
+/// One exercise's rules, with its settings and inputs already read and checked.
+///
+/// What the student's code does wrong is part of a result. `Err` is for our own faults, and puts
+/// the student's row in front of the instructor.
+pub trait Kind: Send + Sync {
+    /// Which parts are marked against a standard, and which against the class.
+    fn scheme(&self) -> Scheme;
+
+    /// A hash of every setting and input that a run depends on. Results are cached under it.
+    fn fingerprint(&self) -> String;
+
+    /// Compiles the work whose root is `file`.
+    fn build(&self, lab: &Lab, file: &str, sources: &Sources) -> anyhow::Result<Build>;
+
+    /// Runs one program by itself. Of a [`Contest`] this is the self-test's practice.
+    fn run(&self, lab: &Lab, program: &Program) -> anyhow::Result<Performance>;
+
+    /// Runs one case again, watching. `field` is the class's, for a contest, and empty in practice.
+    fn replay(
+        &self,
+        lab: &Lab,
+        program: &Program,
+        field: &[Program],
+        which: Which,
+    ) -> anyhow::Result<Replay>;
+
+    /// What `check` should say of the inputs, and of what the reference solution achieved.
+    fn check(&self, reference: Option<&Performance>) -> Vec<Problem>;
+
+    /// This exercise's section of the students' brief, in Markdown, without a heading.
+    fn brief(&self, file: &str) -> anyhow::Result<String>;
+
+    /// The course's files that students get, by their paths within it.
+    fn released(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    fn quality(&self, files: &Sources, starter: &Sources, thresholds: &Thresholds) -> Quality {
+        quality::measure(files, starter, thresholds)
+    }
+
+    /// Whether `text` is `starter` but for comments and spacing.
+    fn is_unchanged(&self, text: &str, starter: &str) -> bool {
+        quality::same_tokens(text, starter)
+    }
+
+    fn contest(&self) -> Option<&dyn Contest> {
+        None
+    }
+}
+
+/// An exercise in which the class's programs play each other.
+pub trait Contest: Sync {
+    /// Plays a `field` of distinct programs, advancing `progress` from the length that it sets.
+    fn play(
+        &self,
+        lab: &Lab,
+        field: &[Program],
+        progress: &ProgressBar,
+    ) -> anyhow::Result<Standings>;
+}
+
+/// Work that compiled.
+#[derive(Debug, Clone)]
+pub struct Program {
+    pub code: Vec<u8>,
+    /// Of `code`.
+    pub hash: String,
+    /// The sources that it was made from.
+    pub files: Sources,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Standings {
+    /// In the field's order.
+    pub performances: Vec<Performance>,
+    /// The headings of the class's table: one for the name, then one for each cell.
+    pub columns: Vec<String>,
+    /// In the field's order.
+    pub students: Vec<Figures>,
+    /// Players that are not students', by name.
+    pub house: Vec<(String, Figures)>,
+}
+
+/// The run to show again.
+#[derive(Debug, Clone, Copy)]
+pub struct Which<'a> {
+    /// A [`Case`]'s name.
+    pub case: &'a str,
+    /// `None` leaves the choice to the kind.
+    pub run: Option<u32>,
+}
+
+pub struct Replay {
+    /// For the terminal. It holds students' text, unescaped.
+    pub text: String,
+}
+
+/// Something that `check` found.
+pub enum Problem {
+    Warning(String),
+    Failure(String),
+}

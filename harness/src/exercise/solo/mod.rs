@@ -1,0 +1,260 @@
+//! Greedy and Quick: one bot at a time learns a maze through messages.
+
+mod guest;
+mod narrate;
+mod score;
+#[cfg(test)]
+mod tests;
+mod walk;
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::desk::Desk;
+use super::disguise::Disguise;
+use super::mazes::{self, Folder, Graph};
+use super::{Kind, Measure, Performance, Problem, Program, Replay, Setup, Which, fill_in};
+use crate::build::{Build, Recipe, Sources};
+use crate::digest::Digest;
+use crate::input::{InputError, percent, whole};
+use crate::lab::Lab;
+use crate::luck::Luck;
+use crate::marking::{Curve, Scheme, mean, shown};
+use crate::sandbox::Linked;
+use walk::{Generation, Walk, Walker};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Greedy,
+    Quick,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    released: Option<PathBuf>,
+    hidden: Option<PathBuf>,
+    #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
+    generations: u32,
+    #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
+    counted: usize,
+    #[serde(deserialize_with = "whole::<1, 1_000_000, _, _>")]
+    moves: u32,
+    #[serde(deserialize_with = "whole::<100_000, 100_000_000_000, _, _>")]
+    fuel: u64,
+    #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
+    fuel_strikes: u32,
+    #[serde(deserialize_with = "whole::<2, 1024, _, _>")]
+    memory_mib: usize,
+    #[serde(deserialize_with = "whole::<0, 1024, _, _>")]
+    message_kib: usize,
+    #[serde(deserialize_with = "percent")]
+    benchmark_floor: f64,
+    #[serde(deserialize_with = "percent")]
+    reference_score: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            released: None,
+            hidden: None,
+            generations: 50,
+            counted: 5,
+            moves: 1000,
+            fuel: 500_000_000,
+            fuel_strikes: 5,
+            memory_mib: 16,
+            message_kib: 64,
+            benchmark_floor: 50.0,
+            reference_score: 95.0,
+        }
+    }
+}
+
+struct Solo {
+    name: String,
+    goal: Goal,
+    settings: Settings,
+    graphs: Vec<Graph>,
+}
+
+pub fn greedy(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
+    load(&setup, Goal::Greedy)
+}
+
+pub fn quick(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
+    load(&setup, Goal::Quick)
+}
+
+fn load(setup: &Setup, goal: Goal) -> Result<Box<dyn Kind>, InputError> {
+    let settings: Settings = setup.settings()?;
+    let graphs = mazes::load(
+        setup,
+        &[
+            Folder {
+                key: "released",
+                given: settings.released.as_deref(),
+                default: "graphs/released",
+                hidden: false,
+            },
+            Folder {
+                key: "hidden",
+                given: settings.hidden.as_deref(),
+                default: "graphs/hidden",
+                hidden: true,
+            },
+        ],
+    )?;
+    if let Some(graph) =
+        graphs.iter().find(|graph| graph.maze.entries().len() > settings.generations as usize)
+    {
+        let cause = format!("{} has more entries than there are generations", graph.path.display());
+        return Err(setup.error(
+            "generations",
+            cause,
+            "raise `generations`, so that every entry is scored",
+        ));
+    }
+    Ok(Box::new(Solo { name: setup.name.to_owned(), goal, settings, graphs }))
+}
+
+impl Solo {
+    fn bot(&self) -> String {
+        format!("{:?}Bot", self.goal)
+    }
+
+    fn view<'a>(&self, seed: u64, graph: &'a Graph) -> Disguise<'a> {
+        Disguise::new(&graph.maze, &mut Luck::new(seed, &[&self.name, &graph.name, "ids"]))
+    }
+
+    fn walk(
+        &self,
+        seed: u64,
+        graph: &Graph,
+        walker: &mut dyn Walker,
+        watched: impl Fn(u32) -> bool,
+    ) -> anyhow::Result<Vec<Generation>> {
+        let view = self.view(seed, graph);
+        let mut walk = Walk::new(&view, &self.settings);
+        let generation = |number: u32| {
+            let luck = Luck::new(seed, &[&self.name, &graph.name, &number.to_string()]);
+            walk.generation(number, walker, luck, watched(number))
+        };
+        (0..self.settings.generations).map(generation).collect()
+    }
+}
+
+impl Kind for Solo {
+    fn scheme(&self) -> Scheme {
+        Scheme { absolute: true, comparative: Some(Curve::Share), comparative_quality: true }
+    }
+
+    fn fingerprint(&self) -> String {
+        let settings = Digest::new(&self.name).and(self.bot()).and(format!("{:?}", self.settings));
+        mazes::fingerprint(settings, &self.graphs)
+    }
+
+    fn build(&self, lab: &Lab, file: &str, sources: &Sources) -> anyhow::Result<Build> {
+        let bot = self.bot();
+        let needs =
+            format!("define `#[derive(Default)] pub struct {bot}` and `impl Bot for {bot}`");
+        let serve = format!("::botmark_sdk::guest::serve_bot::<{bot}>");
+        lab.compiler.build(&Recipe::module(sources, file, &serve, needs))
+    }
+
+    fn run(&self, lab: &Lab, program: &Program) -> anyhow::Result<Performance> {
+        let module: Linked<Desk> = lab.sandbox.compile(&program.code)?.link()?;
+        let play = |graph: &Graph| {
+            let runs = self.walk(
+                lab.seed,
+                graph,
+                &mut guest::Sandboxed::new(&module, &self.settings),
+                |_| false,
+            )?;
+            Ok(score::judge(self.goal, graph, &runs, self.settings.counted))
+        };
+        let (graphs, cases): (Vec<_>, Vec<_>) =
+            self.graphs.par_iter().map(play).collect::<anyhow::Result<_>>()?;
+        let floor = self.settings.benchmark_floor;
+        let performance = Performance {
+            absolute: Some(mean(graphs.iter().map(|graph| graph.score))),
+            measures: graphs
+                .iter()
+                .map(|g| Measure { name: g.name.clone(), value: g.score, floor })
+                .collect(),
+            cases,
+            ..Performance::default()
+        };
+        Ok(performance.with_detail(&json!({ "graphs": graphs }))?)
+    }
+
+    fn replay(
+        &self,
+        lab: &Lab,
+        program: &Program,
+        _: &[Program],
+        which: Which,
+    ) -> anyhow::Result<Replay> {
+        let graph = mazes::named(&self.graphs, which.case)?;
+        let last = self.settings.generations - 1;
+        ensure!(which.run.is_none_or(|run| run <= last), "generations run from 0 to {last}");
+        let module = lab.sandbox.compile(&program.code)?.link()?;
+        let watched = |number: u32| which.run.is_none_or(|run| run == number);
+        let runs = self.walk(
+            lab.seed,
+            graph,
+            &mut guest::Sandboxed::new(&module, &self.settings),
+            watched,
+        )?;
+        let view = self.view(lab.seed, graph);
+        let mut text = narrate::legend(&view);
+        for (number, run) in runs.iter().enumerate().filter(|(number, _)| watched(*number as u32)) {
+            text += &narrate::generation(self.goal, &view, number, run);
+        }
+        Ok(Replay { text })
+    }
+
+    fn check(&self, reference: Option<&Performance>) -> Vec<Problem> {
+        let mut problems = mazes::one_way_warnings(&self.graphs);
+        for graph in &self.graphs {
+            let moves = |best: &crate::maze::Optimum| match self.goal {
+                Goal::Greedy => best.greedy_route.len() - 1,
+                Goal::Quick => best.min_moves as usize,
+            };
+            let needed = graph.maze.optima().iter().map(moves).max().unwrap_or(0);
+            if needed > self.settings.moves as usize {
+                let path = graph.path.display();
+                problems.push(Problem::Failure(format!(
+                    "{path}: the optimum needs {needed} moves; raise `moves` or replace the maze"
+                )));
+            }
+        }
+        let target = self.settings.reference_score;
+        for (graph, measure) in
+            self.graphs.iter().zip(reference.iter().flat_map(|reference| &reference.measures))
+        {
+            if measure.value < target {
+                problems.push(Problem::Failure(format!(
+                    "{}: the reference solution scores {}, under {target}, so it may be unlearnable; replace the maze or relax the limits",
+                    graph.path.display(),
+                    shown(measure.value)
+                )));
+            }
+        }
+        problems
+    }
+
+    fn brief(&self, file: &str) -> anyhow::Result<String> {
+        let more = json!({ "file": file, "bot": self.bot(), "greedy": self.goal == Goal::Greedy });
+        fill_in(include_str!("brief.md"), &self.settings, more)
+    }
+
+    fn released(&self) -> Vec<PathBuf> {
+        mazes::released(&self.graphs)
+    }
+}

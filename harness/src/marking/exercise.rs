@@ -1,0 +1,84 @@
+//! One attempt's mark.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Benchmarks, Curve, Rules, mean, weighted_mean};
+use crate::exercise::Performance;
+use crate::results::{Attempt, Verdict};
+
+/// Which parts of an exercise are marked which way. Quality is always marked absolutely.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scheme {
+    pub absolute: bool,
+    pub comparative: Option<Curve>,
+    pub comparative_quality: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Marks {
+    pub functionality: Part,
+    /// Already scaled by `quality_scale`.
+    pub quality: Part,
+    /// From 0 to 1: tidy code that does not work earns little.
+    pub quality_scale: f64,
+    pub mark: f64,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub absolute: Option<f64>,
+    pub comparative: Option<f64>,
+    pub mark: f64,
+}
+
+impl Part {
+    fn new(absolute: Option<f64>, comparative: Option<f64>, rules: &Rules) -> Self {
+        let mark = match (absolute, comparative) {
+            (Some(absolute), Some(comparative)) => blend(absolute, comparative, rules.comparative),
+            _ => absolute.or(comparative).unwrap_or(0.0),
+        };
+        Self { absolute, comparative, mark }
+    }
+}
+
+fn blend(first: f64, second: f64, second_percent: f64) -> f64 {
+    weighted_mean([(first, 100.0 - second_percent), (second, second_percent)])
+}
+
+/// `None` when only a person can say.
+pub fn mark_attempt(
+    attempt: &Attempt,
+    scheme: Scheme,
+    benchmarks: &Benchmarks,
+    rules: &Rules,
+) -> Option<Marks> {
+    if attempt.status == Verdict::NeedsAttention {
+        return None;
+    }
+    let Some(performance) = attempt.performance.as_ref().filter(|_| attempt.counts()) else {
+        return Some(Marks::default());
+    };
+    let compared = scheme.comparative.map(|curve| compare(performance, curve, benchmarks));
+    let functionality =
+        Part::new(performance.absolute.filter(|_| scheme.absolute), compared, rules);
+
+    let quality_scale = if rules.quality_gate > 0.0 {
+        (functionality.mark / rules.quality_gate).min(1.0)
+    } else {
+        1.0
+    };
+    let metrics = attempt.quality.as_ref().map_or(0.0, |quality| quality.score);
+    let against_class = Curve::Share.mark(metrics, benchmarks.quality.max(rules.quality_floor));
+    let compared = scheme.comparative_quality.then_some(against_class * quality_scale);
+    let quality = Part::new(Some(metrics * quality_scale), compared, rules);
+
+    let mark = blend(functionality.mark, quality.mark, rules.quality);
+    Some(Marks { functionality, quality, quality_scale, mark })
+}
+
+fn compare(performance: &Performance, curve: Curve, benchmarks: &Benchmarks) -> f64 {
+    mean(performance.measures.iter().map(|measure| {
+        let class = benchmarks.measures.get(&measure.name).copied().unwrap_or(0.0);
+        curve.mark(measure.value, class.max(measure.floor))
+    }))
+}

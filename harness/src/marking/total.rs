@@ -1,0 +1,42 @@
+//! A student's final mark.
+
+use serde::{Deserialize, Serialize};
+
+use super::Rules;
+use crate::results::{Student, Summary};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Total {
+    /// The exercises that count, in the course's order.
+    pub counted: Vec<String>,
+    pub before_penalty: f64,
+    pub mark: f64,
+}
+
+impl Total {
+    /// `None` if an exercise that carries marks has none yet.
+    pub fn of(student: &Student, exercises: &[Summary], rules: &Rules) -> Option<Self> {
+        let mut weights: Vec<f64> = exercises.iter().map(|exercise| exercise.weight).collect();
+        weights.sort_by(|a, b| b.total_cmp(a));
+        let possible: f64 = weights.iter().take(rules.best).sum();
+
+        let mut earned = Vec::new();
+        for (index, (attempt, exercise)) in student.exercises.iter().zip(exercises).enumerate() {
+            if exercise.weight > 0.0 {
+                earned.push((index, attempt.marks.as_ref()?.mark / 100.0 * exercise.weight));
+            }
+        }
+        // Full marks then add up in the same order as `possible`, and so to exactly the same sum.
+        earned.sort_by(|a, b| b.1.total_cmp(&a.1));
+        earned.truncate(rules.best);
+        let before_penalty =
+            earned.iter().map(|(_, points)| points).sum::<f64>() / possible * 100.0;
+
+        earned.sort_by_key(|(index, _)| *index);
+        Some(Self {
+            counted: earned.iter().map(|(index, _)| exercises[*index].name.clone()).collect(),
+            before_penalty,
+            mark: before_penalty * (1.0 - student.record.penalty_percent.min(100.0) / 100.0),
+        })
+    }
+}

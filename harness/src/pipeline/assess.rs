@@ -1,0 +1,124 @@
+//! One submission's work on one exercise.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use anyhow::anyhow;
+
+use crate::build::Sources;
+use crate::course::{Course, Exercise};
+use crate::digest::{Digest, hash};
+use crate::exercise::{Performance, Program};
+use crate::lab::Lab;
+use crate::quality::Quality;
+use crate::results::{Attempt, Verdict};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    /// A contest's programs are built, and left for the class's tournament.
+    Class,
+    Alone,
+}
+
+pub struct Assessed {
+    pub attempt: Attempt,
+    /// The sources that the compiler read.
+    pub files: Sources,
+    pub program: Option<Program>,
+}
+
+/// Never fails: a fault of ours marks the attempt as needing attention.
+pub fn assess(
+    lab: &Lab,
+    course: &Course,
+    exercise: &Exercise,
+    sources: &Sources,
+    setting: Setting,
+) -> Assessed {
+    let attempt = Attempt::new(&exercise.name, Verdict::Missing);
+    let mut assessed = Assessed { attempt, files: Sources::new(), program: None };
+    if let Err(cause) = guarded(|| assessed.fill(lab, course, exercise, sources, setting)) {
+        assessed.attempt.needs_attention(cause);
+    }
+    assessed
+}
+
+/// Runs `work`, turning an error or a panic into a note, so that the rest of the class goes on.
+pub fn guarded<T>(work: impl FnOnce() -> anyhow::Result<T>) -> Result<T, String> {
+    let outcome = catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(anyhow!("a bug in botmark; please report it")));
+    outcome.map_err(|error| {
+        format!(
+            "harness fault, not the student's: {}",
+            format!("{error:#}").trim().replace('\n', " ")
+        )
+    })
+}
+
+impl Assessed {
+    fn fill(
+        &mut self,
+        lab: &Lab,
+        course: &Course,
+        exercise: &Exercise,
+        sources: &Sources,
+        setting: Setting,
+    ) -> anyhow::Result<()> {
+        let Some(root) = sources.get(&exercise.file) else { return Ok(()) };
+        let build = exercise.kind.build(lab, &exercise.file, sources)?;
+        let attempt = &mut self.attempt;
+        attempt.files = build.files.iter().map(|(path, text)| (path.clone(), hash(text))).collect();
+        attempt.source_hash = Some(Digest::new("sources").and_files(&build.files).hex());
+        self.files = build.files.clone();
+        let code = match build.code {
+            Ok(code) => code,
+            Err(error) => {
+                (attempt.status, attempt.compile_error) = (Verdict::CompileError, Some(error));
+                return Ok(());
+            }
+        };
+        let program = Program { hash: hash(&code), code, files: build.files };
+        let is_starter = |path: &String, text: &str| {
+            course
+                .starter
+                .get(path)
+                .is_some_and(|starter| exercise.kind.is_unchanged(text, starter))
+        };
+        attempt.unchanged = is_starter(&exercise.file, root)
+            && program.files.iter().all(|(path, text)| is_starter(path, text));
+        (attempt.status, attempt.code_hash) = (Verdict::Ok, Some(program.hash.clone()));
+        attempt.quality = Some(quality(lab, course, exercise, &program)?);
+        if setting == Setting::Alone || exercise.kind.contest().is_none() {
+            attempt.record(run(lab, exercise, &program)?);
+        }
+        self.program = Some(program);
+        Ok(())
+    }
+}
+
+fn quality(
+    lab: &Lab,
+    course: &Course,
+    exercise: &Exercise,
+    program: &Program,
+) -> anyhow::Result<Quality> {
+    let key = lab
+        .cache
+        .key("quality")
+        .and(exercise.kind_name)
+        .and(serde_json::to_vec(&course.thresholds)?);
+    let key = key.and_files(&course.starter).and_files(&program.files);
+    lab.cache.memo(&key, || {
+        Ok(exercise.kind.quality(&program.files, &course.starter, &course.thresholds))
+    })
+}
+
+fn run(lab: &Lab, exercise: &Exercise, program: &Program) -> anyhow::Result<Performance> {
+    let key = lab
+        .cache
+        .key("run")
+        .and(exercise.kind_name)
+        .and(exercise.kind.fingerprint())
+        .and(lab.seed.to_le_bytes());
+    lab.cache
+        .memo(&key.and(&program.hash).and_files(&program.files), || exercise.kind.run(lab, program))
+}

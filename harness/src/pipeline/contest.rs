@@ -1,0 +1,53 @@
+//! The stage at which a class's programs meet each other.
+
+use super::assess::guarded;
+use super::progress;
+use crate::course::Exercise;
+use crate::exercise::{Audience, Program, Table};
+use crate::lab::Lab;
+use crate::results::Attempt;
+
+pub struct Entry<'a> {
+    pub id: &'a str,
+    pub attempt: &'a mut Attempt,
+    pub program: Program,
+}
+
+/// The distinct programs, in an order that owes nothing to whose they are. Copies share a place,
+/// so that they cannot crowd the field.
+pub fn field(programs: impl IntoIterator<Item = Program>) -> Vec<Program> {
+    let mut field: Vec<Program> = programs.into_iter().collect();
+    field.sort_by(|a, b| a.hash.cmp(&b.hash));
+    field.dedup_by(|a, b| a.hash == b.hash);
+    field
+}
+
+/// Plays the contest, if the exercise is one, and gives the standings.
+pub fn hold(lab: &Lab, exercise: &Exercise, entries: Vec<Entry>) -> Option<Table> {
+    let contest = exercise.kind.contest().filter(|_| !entries.is_empty())?;
+    let (entrants, programs): (Vec<_>, Vec<_>) =
+        entries.into_iter().map(|entry| ((entry.id, entry.attempt), entry.program)).unzip();
+    let field = field(programs);
+    let key = lab.cache.key("contest").and(exercise.kind.fingerprint()).and(lab.seed.to_le_bytes());
+    let key = key.and_all(field.iter().map(|program| &program.hash));
+    let play =
+        || contest.play(lab, &field, &progress::bar(&format!("playing {}", exercise.name), 0));
+    let standings = match guarded(|| lab.cache.memo(&key, play)) {
+        Ok(standings) => standings,
+        Err(cause) => {
+            entrants.into_iter().for_each(|(_, attempt)| attempt.needs_attention(cause.clone()));
+            return None;
+        }
+    };
+    let mut rows = Vec::new();
+    for (id, attempt) in entrants {
+        let place =
+            field.partition_point(|program| Some(&program.hash) < attempt.code_hash.as_ref());
+        attempt.record(standings.performances[place].clone());
+        rows.push((id.to_owned(), standings.students[place].clone()));
+    }
+    rows.extend(
+        standings.house.into_iter().map(|(name, figures)| (format!("{name} (house)"), figures)),
+    );
+    Some(Table::ranking("Standings", Audience::Instructor, &standings.columns, rows))
+}

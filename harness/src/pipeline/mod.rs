@@ -1,0 +1,9 @@
+//! Build, run, score. The self-test is the same steps with one submission.
+
+mod assess;
+mod class;
+mod contest;
+mod progress;
+
+pub use assess::{Assessed, Setting, assess};
+pub use class::grade;

@@ -1,0 +1,87 @@
+//! What `grade` says when it has finished.
+
+use std::collections::BTreeMap;
+
+use super::text_table;
+use crate::marking::{mean, shown};
+use crate::results::{Results, Status, Student, Verdict};
+use crate::terminal::plain_line;
+
+/// A larger class is read in the reports.
+const MOST_ROWS: usize = 40;
+
+pub fn summary(results: &Results) -> String {
+    let mut text = String::new();
+    if (1..=MOST_ROWS).contains(&results.students.len()) {
+        let names = results.exercises.iter().map(|exercise| exercise.name.as_str());
+        let header = ["student", "total"]
+            .into_iter()
+            .chain(names)
+            .chain(["notes"])
+            .map(str::to_owned)
+            .collect();
+        let rows = results.students.iter().map(|student| row(student, results.exercises.len()));
+        text += &(text_table::render(&std::iter::once(header).chain(rows).collect::<Vec<_>>(), "")
+            + "\n");
+    }
+    for exercise in &results.exercises {
+        for ids in &exercise.identical {
+            text += &format!(
+                "note: {}: identical compiled code from {}\n",
+                exercise.name,
+                plain_line(&ids.join(", "))
+            );
+        }
+    }
+    for warning in &results.warnings {
+        text += &format!("warning: {}\n", plain_line(warning));
+    }
+    for student in results
+        .students
+        .iter()
+        .filter(|student| student.status == Status::NeedsAttention)
+        .take(MOST_ROWS)
+    {
+        let cause =
+            student.exercises.iter().find(|attempt| attempt.status == Verdict::NeedsAttention);
+        let cause = cause
+            .and_then(|attempt| attempt.note())
+            .unwrap_or_else(|| student.record.notes.join("; "));
+        text += &format!("needs attention: {}: {}\n", plain_line(&student.id), plain_line(&cause));
+    }
+    text + &counts(&results.students)
+}
+
+fn row(student: &Student, exercises: usize) -> Vec<String> {
+    let mark = |mark: Option<f64>| mark.map_or("-".to_owned(), shown);
+    let mut row = vec![student.id.clone(), mark(student.total.as_ref().map(|total| total.mark))];
+    row.extend((0..exercises).map(|index| {
+        mark(student.exercises.get(index).and_then(|attempt| Some(attempt.marks.as_ref()?.mark)))
+    }));
+    let notes = if student.status == Status::Marked {
+        student.notes().join("; ")
+    } else {
+        student.status.name().to_owned()
+    };
+    row.push(console::truncate_str(&plain_line(&notes), 48, "...").into_owned());
+    row
+}
+
+fn counts(students: &[Student]) -> String {
+    if students.is_empty() {
+        return "There are no submissions yet.\n".to_owned();
+    }
+    let mut by_status: BTreeMap<Status, usize> = BTreeMap::new();
+    students.iter().for_each(|student| *by_status.entry(student.status).or_default() += 1);
+    let parts: Vec<String> =
+        by_status.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();
+    let marked = students.iter().filter(|student| student.status == Status::Marked);
+    let totals: Vec<f64> =
+        marked.filter_map(|student| Some(student.total.as_ref()?.mark)).collect();
+    let average = if totals.is_empty() {
+        String::new()
+    } else {
+        format!("; mean total {}", shown(mean(totals)))
+    };
+    format!("{}{average}\n", parts.join(", "))
+}

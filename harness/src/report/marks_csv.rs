@@ -1,0 +1,45 @@
+//! `marks.csv`: a row for each student.
+
+use std::io::{self, Write};
+
+use crate::marking::shown;
+use crate::results::{Results, Student};
+
+pub fn write(file: &mut dyn Write, results: &Results) -> io::Result<()> {
+    let mut csv = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(file);
+    let mut header = ["student_id", "status", "total"].map(str::to_owned).to_vec();
+    for exercise in &results.exercises {
+        header.extend(
+            ["", "_functionality", "_quality"].map(|part| format!("{}{part}", exercise.name)),
+        );
+    }
+    header.extend(["counted", "notes"].map(str::to_owned));
+    csv.write_record(header)?;
+    for student in &results.students {
+        csv.write_record(row(student, results.exercises.len()))?;
+    }
+    csv.flush()
+}
+
+fn row(student: &Student, exercises: usize) -> Vec<String> {
+    let total = student.total.as_ref();
+    let mut row = vec![text(&student.id), student.status.name().to_owned()];
+    row.push(total.map(|total| shown(total.mark)).unwrap_or_default());
+    for index in 0..exercises {
+        let marks = student.exercises.get(index).and_then(|attempt| attempt.marks.as_ref());
+        row.extend(
+            marks
+                .map(|marks| [marks.mark, marks.functionality.mark, marks.quality.mark].map(shown))
+                .unwrap_or_default(),
+        );
+    }
+    row.push(total.map(|total| total.counted.join(" ")).unwrap_or_default());
+    row.push(text(&student.notes().join("; ")));
+    row
+}
+
+/// Keeps a spreadsheet from running the cell as a formula.
+fn text(cell: &str) -> String {
+    let cell = crate::terminal::plain_line(cell);
+    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+}

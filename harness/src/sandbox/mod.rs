@@ -1,0 +1,141 @@
+//! wasmtime: load a module, make a fresh instance, call it with bytes under a budget, and say what
+//! went wrong. It knows nothing of games, and nothing else knows of wasmtime.
+
+mod guest;
+mod imports;
+mod trace;
+
+use std::sync::{Arc, OnceLock};
+
+use anyhow::anyhow;
+use wasmtime::{Config, Enabled, Engine, InstanceAllocationStrategy, PoolingAllocationConfig};
+
+pub use guest::{Guest, Linked};
+pub use trace::Trace;
+
+use crate::cache::Cache;
+use crate::fault::Fault;
+
+pub const WASMTIME_VERSION: &str = wasmtime_environ::VERSION;
+
+/// Every thread that calls a guest needs this much stack, which is well above the guest's share.
+pub const THREAD_STACK: usize = 16 << 20;
+const GUEST_STACK: usize = 1 << 20;
+
+/// How many guests one thread may hold at once.
+pub const GUESTS_PER_THREAD: usize = 160;
+
+/// The game's side of a running guest.
+pub trait Host: 'static {
+    /// Answers `botmark_sdk::guest::ask`. A fault ends the call.
+    fn ask(&mut self, question: u32, bytes: &[u8], answer: &mut Vec<u8>) -> Result<(), Fault>;
+
+    /// Receives what the guest prints, which need not be UTF-8.
+    fn print(&mut self, text: &[u8]) -> Result<(), Fault>;
+}
+
+/// The fault of a guest that speaks out of turn, which the SDK's public items never do.
+pub fn protocol_fault() -> Fault {
+    Fault::new(
+        Fault::ILLEGAL_MOVE,
+        "sent the harness something that is not part of this exercise",
+        "use only the documented parts of the SDK",
+    )
+}
+
+pub struct Sandbox {
+    engine: OnceLock<Result<Engine, String>>,
+    cache: Arc<Cache>,
+}
+
+/// A module as machine code. Unlike a loaded one, it holds no file descriptor or mapping.
+pub struct Compiled {
+    engine: Engine,
+    code: Vec<u8>,
+}
+
+impl Sandbox {
+    pub fn new(cache: Arc<Cache>) -> Self {
+        Self { engine: OnceLock::new(), cache }
+    }
+
+    /// Whether guests can run on this machine.
+    pub fn probe(&self) -> anyhow::Result<()> {
+        self.engine().map(drop)
+    }
+
+    pub fn compile(&self, wasm: &[u8]) -> anyhow::Result<Compiled> {
+        let engine = self.engine()?.clone();
+        let mut settings = std::hash::DefaultHasher::new();
+        std::hash::Hash::hash(&engine.precompile_compatibility_hash(), &mut settings);
+        let settings = std::hash::Hasher::finish(&settings).to_le_bytes();
+        let key = self.cache.key("machine code").and(settings).and(wasm);
+        let code = match self.cache.get(&key) {
+            Some(code) => code,
+            None => {
+                let code = engine.precompile_module(wasm).map_err(failure)?;
+                self.cache.put(&key, &code);
+                code
+            }
+        };
+        Ok(Compiled { engine, code })
+    }
+
+    fn engine(&self) -> anyhow::Result<&Engine> {
+        let engine = self.engine.get_or_init(|| {
+            // The pool reserves terabytes of address space, which `ulimit -v` may forbid.
+            Engine::new(&pooled())
+                .or_else(|_| Engine::new(&frugal()))
+                .map_err(|error| format!("{error:#}"))
+        });
+        engine.as_ref().map_err(|cause| anyhow!("cannot start wasmtime: {cause}"))
+    }
+}
+
+impl Compiled {
+    /// Loads the module for games hosted by `H`.
+    pub fn link<H: Host>(&self) -> anyhow::Result<Linked<H>> {
+        // SAFETY: `code` came from `precompile_module`, just now or through the cache, whose seal
+        // shows that this user's botmark wrote exactly these bytes.
+        let module = unsafe { wasmtime::Module::deserialize(&self.engine, &self.code) };
+        Linked::new(&module.map_err(failure)?)
+    }
+}
+
+fn config() -> Config {
+    let mut config = Config::new();
+    config
+        .consume_fuel(true)
+        .max_wasm_stack(GUEST_STACK)
+        .cranelift_nan_canonicalization(true)
+        .relaxed_simd_deterministic(true)
+        .wasm_backtrace_max_frames(None)
+        .generate_address_map(false);
+    #[cfg(not(windows))]
+    config.native_unwind_info(false);
+    config
+}
+
+fn pooled() -> Config {
+    let slots = (GUESTS_PER_THREAD * rayon::current_num_threads()) as u32;
+    let mut pool = PoolingAllocationConfig::new();
+    pool.total_core_instances(slots).total_memories(slots).total_tables(slots);
+    // Above anything that fits in a module, so that the pool never decides a verdict.
+    pool.table_elements(1 << 20).max_core_instance_size(64 << 20);
+    pool.linear_memory_keep_resident(2 << 20)
+        .table_keep_resident(64 << 10)
+        .pagemap_scan(Enabled::Auto);
+    let mut config = config();
+    config.allocation_strategy(InstanceAllocationStrategy::Pooling(pool));
+    config
+}
+
+fn frugal() -> Config {
+    let mut config = config();
+    config.memory_reservation(0).memory_reservation_for_growth(2 << 20).memory_guard_size(64 << 10);
+    config
+}
+
+fn failure(error: wasmtime::Error) -> anyhow::Error {
+    anyhow!("wasmtime: {error:#}")
+}
