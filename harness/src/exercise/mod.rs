@@ -136,6 +136,19 @@ pub struct Which<'a> {
 pub struct Replay {
     /// For the terminal. It holds students' text, unescaped.
     pub text: String,
+    /// For the player. Without one, pages show the text.
+    pub recording: Option<Recording>,
+}
+
+impl Replay {
+    pub fn text(text: String) -> Self {
+        Self { text, recording: None }
+    }
+}
+
+/// Runs in a maze, for the player.
+pub struct Recording {
+    pub picture: String,
 }
 
 /// Something that `check` found.

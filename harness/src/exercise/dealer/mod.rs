@@ -182,7 +182,7 @@ impl Kind for Dealer {
             .map(|(name, tally)| format!("{name} {}", tally.total))
             .collect();
         let story = narrate::heat(&graph.maze, &names, seat, &events);
-        Ok(Replay { text: format!("round {round}\ntick\n{story}totals: {}\n", totals.join(", ")) })
+        Ok(Replay::text(format!("round {round}\ntick\n{story}totals: {}\n", totals.join(", "))))
     }
 
     fn check(&self, reference: Option<&Performance>) -> Vec<Problem> {

@@ -216,7 +216,7 @@ impl Kind for Solo {
         for (number, run) in runs.iter().enumerate().filter(|(number, _)| watched(*number as u32)) {
             text += &narrate::generation(self.goal, &view, number, run);
         }
-        Ok(Replay { text })
+        Ok(Replay::text(text))
     }
 
     fn check(&self, reference: Option<&Performance>) -> Vec<Problem> {
