@@ -1,6 +1,8 @@
 //! The product, tested through the real binary, rustc and wasmtime.
 
+mod grade;
 mod graph;
+mod misbehaviour;
 mod model;
 mod self_test;
 mod support;

@@ -132,10 +132,14 @@ fn the_longest_waiting_compatible_bot_is_chosen() {
 #[test]
 fn a_side_that_faults_is_removed_and_the_other_is_matched_again() {
     let faulty = Script { offer: None, ..dealing(Defect, 1) };
-    assert_eq!(
-        totals(&Settings::default(), &[dealing(Cooperate, 1), faulty, dealing(Defect, 1)]),
-        [15, 0, 40]
-    );
+    let scripts = [dealing(Cooperate, 1), faulty, dealing(Defect, 1)];
+    for seed in 0..20 {
+        let (totals, events) = heat(&Settings::default(), seed, &scripts);
+        // Only when it arrives last is it never asked, and so leaves with what it came with.
+        let last = events.iter().rfind(|event| matches!(event, Event::Moved { .. }));
+        let spared = matches!(last, Some(Event::Moved { bot: 1, .. }));
+        assert_eq!(totals, [15, if spared { 20 } else { 0 }, 40]);
+    }
 }
 
 #[test]
