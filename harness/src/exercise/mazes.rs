@@ -101,6 +101,10 @@ pub fn released(graphs: &[Graph]) -> Vec<PathBuf> {
     graphs.iter().filter(|graph| !graph.hidden).map(|graph| graph.path.clone()).collect()
 }
 
+pub fn hidden(graphs: &[Graph]) -> Vec<PathBuf> {
+    graphs.iter().filter(|graph| graph.hidden).map(|graph| graph.path.clone()).collect()
+}
+
 pub fn named<'a>(graphs: &'a [Graph], name: &str) -> anyhow::Result<&'a Graph> {
     graphs.iter().find(|graph| graph.name == name).ok_or_else(|| {
         let names: Vec<&str> = graphs.iter().map(|graph| graph.name.as_str()).collect();

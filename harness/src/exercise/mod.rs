@@ -6,6 +6,7 @@ mod dealer;
 mod desk;
 mod disguise;
 mod mazes;
+mod package;
 mod performance;
 mod setup;
 mod solo;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
+pub use package::Package;
 pub use performance::{Audience, Case, Figures, Measure, Performance, Table};
 pub use setup::Setup;
 
@@ -24,6 +26,7 @@ use crate::build::{Build, Sources};
 use crate::input::InputError;
 use crate::lab::Lab;
 use crate::marking::Scheme;
+use crate::maze::Maze;
 use crate::quality::{self, Quality, Thresholds};
 
 /// Every kind that `assignment.toml` can name.
@@ -75,6 +78,30 @@ pub trait Kind: Send + Sync {
     /// The course's files that students get, by their paths within it.
     fn released(&self) -> Vec<PathBuf> {
         Vec::new()
+    }
+
+    /// The course's files that students must never get, by their paths within it.
+    fn hidden(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Takes secrets out of the kit's copy of the `[[exercise]]` table. Its keys are in lower
+    /// case, and those that start with `hidden` have gone already.
+    fn redact(&self, _settings: &mut toml::Table) {}
+
+    /// The exercise's crate in the kit, if `file` is Rust.
+    fn package(&self, file: &str) -> Option<Package> {
+        file.ends_with(".rs").then(Package::default)
+    }
+
+    /// What earns full marks on a released maze, for the brief.
+    fn target(&self, _maze: &Maze) -> Option<String> {
+        None
+    }
+
+    /// First steps from the starter, as a page of Markdown. The kit has the first exercise's.
+    fn tutorial(&self, _file: &str) -> anyhow::Result<Option<String>> {
+        Ok(None)
     }
 
     fn quality(&self, files: &Sources, starter: &Sources, thresholds: &Thresholds) -> Quality {

@@ -20,8 +20,8 @@ use serde_json::json;
 
 use super::mazes::{self, Folder, Graph};
 use super::{
-    Audience, Contest, Figures, Kind, Performance, Problem, Program, Replay, Setup, Standings,
-    Table, Which, fill_in,
+    Audience, Contest, Figures, Kind, Package, Performance, Problem, Program, Replay, Setup,
+    Standings, Table, Which, fill_in,
 };
 use crate::build::{Build, Recipe, Sources};
 use crate::digest::Digest;
@@ -218,6 +218,11 @@ impl Kind for Dealer {
 
     fn released(&self) -> Vec<PathBuf> {
         mazes::released(&self.graphs)
+    }
+
+    fn package(&self, _: &str) -> Option<Package> {
+        let sample_test = Some(include_str!("sample.rs.in").to_owned());
+        Some(Package { sample_test, ..Package::default() })
     }
 
     fn contest(&self) -> Option<&dyn Contest> {

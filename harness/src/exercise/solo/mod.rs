@@ -17,13 +17,14 @@ use serde_json::json;
 use super::desk::Desk;
 use super::disguise::Disguise;
 use super::mazes::{self, Folder, Graph};
-use super::{Kind, Measure, Performance, Problem, Program, Replay, Setup, Which, fill_in};
+use super::{Kind, Measure, Package, Performance, Problem, Program, Replay, Setup, Which, fill_in};
 use crate::build::{Build, Recipe, Sources};
 use crate::digest::Digest;
 use crate::input::{InputError, percent, whole};
 use crate::lab::Lab;
 use crate::luck::Luck;
 use crate::marking::{Curve, Scheme, mean, shown};
+use crate::maze::{Maze, Optimum};
 use crate::sandbox::Linked;
 use walk::{Generation, Walk, Walker};
 
@@ -222,7 +223,7 @@ impl Kind for Solo {
     fn check(&self, reference: Option<&Performance>) -> Vec<Problem> {
         let mut problems = mazes::one_way_warnings(&self.graphs);
         for graph in &self.graphs {
-            let moves = |best: &crate::maze::Optimum| match self.goal {
+            let moves = |best: &Optimum| match self.goal {
                 Goal::Greedy => best.greedy_route.len() - 1,
                 Goal::Quick => best.min_moves as usize,
             };
@@ -256,5 +257,22 @@ impl Kind for Solo {
 
     fn released(&self) -> Vec<PathBuf> {
         mazes::released(&self.graphs)
+    }
+
+    fn hidden(&self) -> Vec<PathBuf> {
+        mazes::hidden(&self.graphs)
+    }
+
+    fn package(&self, _: &str) -> Option<Package> {
+        let sample = include_str!("sample.rs.in").replace("{{ bot }}", &self.bot());
+        Some(Package { sample_test: Some(sample), ..Package::default() })
+    }
+
+    fn target(&self, maze: &Maze) -> Option<String> {
+        let from_entry = |best: &Optimum| match (self.goal, maze.name(best.entry)) {
+            (Goal::Greedy, entry) => format!("level {} from {entry}", best.max_resources),
+            (Goal::Quick, entry) => format!("{} moves from {entry}", best.min_moves),
+        };
+        Some(maze.optima().iter().map(from_entry).collect::<Vec<_>>().join(", "))
     }
 }
