@@ -26,6 +26,7 @@
 //! - A bot is never told what a node does to its level. [`Adjustment`] helps it work that out,
 //!   and [`Map`] holds what it has seen.
 //! - Bots that meet, trade and spawn implement [`Dealer`].
+//! - A program with its own `fn main` reads lines and random numbers through [`console`].
 //! - [`testing`] builds visits and deals by hand, for `cargo test` and your debugger.
 //!
 //! # Tracing and panics
@@ -39,7 +40,10 @@
 
 mod adjustment;
 mod bot;
+pub mod console;
 mod dealer;
+#[doc(hidden)]
+pub mod ending;
 #[doc(hidden)]
 pub mod guest;
 mod map;
@@ -67,6 +71,6 @@ pub const MAX_RESOURCES: u8 = 100;
 pub mod prelude {
     pub use crate::{
         Adjustment, Bot, BotId, Deal, Dealer, DealerVisit, FamilyId, MAX_RESOURCES, Map, Message,
-        Move, NodeId, Offer, SpawnError, Visit, message,
+        Move, NodeId, Offer, SpawnError, Visit, console, message,
     };
 }

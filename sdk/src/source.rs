@@ -8,7 +8,9 @@ macro_rules! files {
 pub const FILES: &[(&str, &str)] = files![
     "adjustment.rs",
     "bot.rs",
+    "console.rs",
     "dealer.rs",
+    "ending.rs",
     "guest.rs",
     "lib.rs",
     "map.rs",

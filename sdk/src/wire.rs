@@ -16,6 +16,9 @@ pub enum Ask {
     ReadNote,
 }
 
+/// A console program's one question. The answer is a line, without its ending.
+pub const READ_LINE: u32 = 100;
+
 crate::message! {
     /// A maze bot's turn. The reply is a `Move`.
     #[derive(Debug, Clone, PartialEq)]

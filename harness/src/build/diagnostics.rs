@@ -1,5 +1,7 @@
 //! rustc's errors, made safe to show a student.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::Recipe;
@@ -16,6 +18,17 @@ pub struct CompileError {
     pub text: String,
     /// Each error in a line, with its place where it has one.
     pub faults: Vec<Fault>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sites: Vec<Site>,
+}
+
+/// The very code that an error is about: for one inside a macro, the outermost call.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Site {
+    pub file: String,
+    pub byte: usize,
+    /// The error's part of [`CompileError::text`].
+    pub text: Range<usize>,
 }
 
 impl CompileError {
@@ -24,7 +37,7 @@ impl CompileError {
     /// An error of our own, in rustc's manner.
     pub fn new(message: &str, hint: &str) -> Self {
         let text = format!("error: {message}\n  = help: {hint}\n");
-        Self { text, faults: vec![Fault::new(Self::NAME, message, hint)] }
+        Self { text, faults: vec![Fault::new(Self::NAME, message, hint)], sites: Vec::new() }
     }
 
     /// Says nothing of what was asked for, not even whether it exists.
@@ -56,6 +69,7 @@ struct Diagnostic {
 struct Span {
     file_name: String,
     line_start: usize,
+    byte_start: usize,
     is_primary: bool,
     expansion: Option<Box<Expansion>>,
 }
@@ -65,17 +79,30 @@ struct Expansion {
     span: Span,
 }
 
+impl Span {
+    /// This, then each macro call that led to it.
+    fn outwards(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |span| Some(&span.expansion.as_ref()?.span))
+    }
+}
+
 impl Diagnostic {
     /// The line of the submission that led to this, looking out through any macros.
     fn place(&self, recipe: &Recipe) -> Option<(String, usize)> {
-        let primary = self.spans.iter().find(|span| span.is_primary);
-        std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span)).find_map(
-            |span| {
-                let file =
-                    within(&span.file_name).filter(|file| recipe.sources.contains_key(file))?;
-                Some((file, span.line_start))
-            },
-        )
+        let primary = self.spans.iter().find(|span| span.is_primary)?;
+        primary.outwards().find_map(|span| {
+            let file = within(&span.file_name).filter(|file| recipe.sources.contains_key(file))?;
+            Some((file, span.line_start))
+        })
+    }
+
+    fn sites(&self, recipe: &Recipe, text: Range<usize>) -> Vec<Site> {
+        let site = |span: &Span| {
+            let file = within(&span.file_name).filter(|file| recipe.sources.contains_key(file))?;
+            Some(Site { file, byte: span.byte_start, text: text.clone() })
+        };
+        let outermost = |span: &Span| span.outwards().filter_map(site).last();
+        self.spans.iter().filter(|span| span.is_primary).filter_map(outermost).collect()
     }
 
     /// Errors about the machine, such as a full disk, have neither a place nor a code.
@@ -150,7 +177,7 @@ impl Log {
             return Some(CompileError::new(&message, &recipe.needs));
         }
 
-        let mut shown = CompileError { text: String::new(), faults: Vec::new() };
+        let mut shown = CompileError { text: String::new(), faults: Vec::new(), sites: Vec::new() };
         for error in theirs.iter().take(MOST_ERRORS) {
             let place = error.place(recipe);
             let place = place.map(|(file, line)| {
@@ -167,10 +194,12 @@ impl Log {
                 "mend the first error, then test again",
             );
             let fault = place.into_iter().fold(fault, |fault, (file, line)| fault.at(file, line));
+            let start = shown.text.len();
             shown.text += &match &error.rendered {
                 Some(rendered) if !may_quote => clip(rendered),
                 _ => format!("{fault}\n"),
             };
+            shown.sites.extend(error.sites(recipe, start..shown.text.len()));
             shown.faults.push(fault);
         }
         if theirs.len() > MOST_ERRORS {

@@ -39,6 +39,8 @@ pub struct Recipe<'a> {
     pub needs: String,
     /// Further crates, by name, from earlier [`Product::Library`] builds.
     pub libraries: &'a [(&'a str, &'a [u8])],
+    /// Further arguments for rustc, which override the usual ones.
+    pub flags: &'a [String],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -59,6 +61,7 @@ impl<'a> Recipe<'a> {
             appended: format!("::botmark_sdk::__export!({serve});"),
             needs,
             libraries: &[],
+            flags: &[],
         }
     }
 }
@@ -134,6 +137,7 @@ impl Compiler {
             .and_all([toolchain.identity(), recipe.root, root, recipe.crate_name, recipe.edition])
             .and_all([&product, &recipe.appended, &recipe.needs])
             .and_all(recipe.libraries.iter().flat_map(|(name, code)| [name.as_bytes(), code]))
+            .and_all(recipe.flags)
             // A new file can change what `mod` finds.
             .and_all(recipe.sources.keys()))
     }

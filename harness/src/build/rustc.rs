@@ -107,7 +107,7 @@ fn run(
     for name in sdk::CRATES.into_iter().chain(recipe.libraries.iter().map(|(name, _)| *name)) {
         rustc.args(["--extern", name]);
     }
-    rustc.arg("--").arg(recipe.root);
+    rustc.args(recipe.flags).arg("--").arg(recipe.root);
     rustc.stdout(Stdio::null()).stderr(File::create(stage.output().join("log"))?);
 
     let (bin, lib) = (toolchain.sysroot().join("bin"), toolchain.sysroot().join("lib"));
