@@ -2,6 +2,7 @@
 
 mod check;
 mod doctor;
+mod explain;
 mod grade;
 mod graph;
 mod init;
@@ -41,6 +42,8 @@ struct Global {
 enum Command {
     /// Mark the class
     Grade(grade::Grade),
+    /// Derive one student's mark, step by step
+    Explain(explain::Explain),
     /// Build, run and score one submission
     Test(test::Test),
     /// Make a new course
@@ -66,6 +69,7 @@ impl Cli {
             .build_global()?;
         rayon::scope(|_| match command {
             Command::Grade(grade) => grade.run(&global),
+            Command::Explain(explain) => explain.run(&global),
             Command::Test(test) => test.run(&global),
             Command::Init(init) => init.run(),
             Command::Check(check) => check.run(&global),

@@ -34,6 +34,7 @@ use serde::{Deserialize, Serialize};
 
 pub use class::collect;
 pub use deadline::Timing;
+pub use ids::nearly_equal;
 pub use layout::Layout;
 pub use policy::Policy;
 pub use receipt::{Receipt, deliver};

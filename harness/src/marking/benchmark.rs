@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Rules;
+use crate::exercise::Measure;
 use crate::results::Attempt;
 
 /// How a score's share of the benchmark becomes a mark.
@@ -24,25 +25,32 @@ impl Curve {
     }
 }
 
-/// One exercise's benchmarks, before their floors.
+/// One exercise's benchmarks.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Benchmarks {
     /// How many attempts set them.
     pub attempts: usize,
-    /// By the name of the measure.
+    /// The class's percentile, by the name of the measure.
     pub measures: BTreeMap<String, f64>,
+    /// Kept here because a floor may come from the class's own games, and so must freeze with it.
+    #[serde(default)]
+    pub floors: BTreeMap<String, f64>,
+    /// Before its floor.
     pub quality: f64,
 }
 
 impl Benchmarks {
     pub fn of<'a>(attempts: impl Iterator<Item = &'a Attempt>, rules: &Rules) -> Self {
         let mut measures: BTreeMap<String, Vec<f64>> = BTreeMap::new();
+        let mut floors: BTreeMap<String, f64> = BTreeMap::new();
         let mut qualities = Vec::new();
         for attempt in attempts.filter(|attempt| attempt.counts()) {
-            qualities.push(attempt.quality.as_ref().map_or(0.0, |quality| quality.score));
+            qualities.push(attempt.metrics());
             for measure in attempt.performance.iter().flat_map(|performance| &performance.measures)
             {
                 measures.entry(measure.name.clone()).or_default().push(measure.value);
+                let floor = floors.entry(measure.name.clone()).or_default();
+                *floor = floor.max(measure.floor);
             }
         }
         Self {
@@ -51,8 +59,15 @@ impl Benchmarks {
                 .into_iter()
                 .map(|(name, values)| (name, percentile(values, rules.percentile)))
                 .collect(),
+            floors,
             quality: percentile(qualities, rules.percentile),
         }
+    }
+
+    /// The higher of the two is the measure's benchmark.
+    pub fn class_and_floor(&self, measure: &Measure) -> (f64, f64) {
+        let class = self.measures.get(&measure.name).copied().unwrap_or(0.0);
+        (class, self.floors.get(&measure.name).copied().unwrap_or(measure.floor))
     }
 }
 

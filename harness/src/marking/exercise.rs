@@ -17,7 +17,7 @@ pub struct Scheme {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Marks {
     pub functionality: Part,
-    /// Already scaled by `quality_scale`.
+    /// What is automatic in it is already scaled by `quality_scale`.
     pub quality: Part,
     /// From 0 to 1: tidy code that does not work earns little.
     pub quality_scale: f64,
@@ -45,7 +45,7 @@ fn blend(first: f64, second: f64, second_percent: f64) -> f64 {
     weighted_mean([(first, 100.0 - second_percent), (second, second_percent)])
 }
 
-/// `None` when only a person can say.
+/// Before any override. `None` when only a person can say.
 pub fn mark_attempt(
     attempt: &Attempt,
     scheme: Scheme,
@@ -67,10 +67,11 @@ pub fn mark_attempt(
     } else {
         1.0
     };
-    let metrics = attempt.quality.as_ref().map_or(0.0, |quality| quality.score);
+    let metrics = attempt.metrics();
     let against_class = Curve::Share.mark(metrics, benchmarks.quality.max(rules.quality_floor));
     let compared = scheme.comparative_quality.then_some(against_class * quality_scale);
-    let quality = Part::new(Some(metrics * quality_scale), compared, rules);
+    let absolute = attempt.inspected().unwrap_or(metrics * quality_scale);
+    let quality = Part::new(Some(absolute), compared, rules);
 
     let mark = blend(functionality.mark, quality.mark, rules.quality);
     Some(Marks { functionality, quality, quality_scale, mark })
@@ -78,7 +79,7 @@ pub fn mark_attempt(
 
 fn compare(performance: &Performance, curve: Curve, benchmarks: &Benchmarks) -> f64 {
     mean(performance.measures.iter().map(|measure| {
-        let class = benchmarks.measures.get(&measure.name).copied().unwrap_or(0.0);
-        curve.mark(measure.value, class.max(measure.floor))
+        let (class, floor) = benchmarks.class_and_floor(measure);
+        curve.mark(measure.value, class.max(floor))
     }))
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Rules;
+use crate::intake::Standing;
 use crate::results::{Student, Summary};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -14,12 +15,25 @@ pub struct Total {
 }
 
 impl Total {
-    /// `None` if an exercise that carries marks has none yet.
-    pub fn of(student: &Student, exercises: &[Summary], rules: &Rules) -> Option<Self> {
+    /// Before any override of the total. `None` when only a person can say.
+    pub fn earned(student: &Student, exercises: &[Summary], rules: &Rules) -> Option<Self> {
+        match student.standing {
+            Standing::Accepted => Self::sum(student, exercises, rules),
+            Standing::Rejected => Some(Self::default()),
+            Standing::Missing | Standing::NeedsAttention => None,
+        }
+    }
+
+    /// The weight that makes 100.
+    pub fn possible(exercises: &[Summary], rules: &Rules) -> f64 {
         let mut weights: Vec<f64> = exercises.iter().map(|exercise| exercise.weight).collect();
         weights.sort_by(|a, b| b.total_cmp(a));
-        let possible: f64 = weights.iter().take(rules.best).sum();
+        weights.iter().take(rules.best).sum()
+    }
 
+    /// `None` if an exercise that carries marks has none yet.
+    fn sum(student: &Student, exercises: &[Summary], rules: &Rules) -> Option<Self> {
+        let possible = Self::possible(exercises, rules);
         let mut earned = Vec::new();
         for (index, (attempt, exercise)) in student.exercises.iter().zip(exercises).enumerate() {
             if exercise.weight > 0.0 {

@@ -67,6 +67,7 @@ pub fn grade(lab: &Lab, course: &Course, intake: &Intake, store: &SourceStore) -
         format: results::FORMAT,
         title: course.title.clone(),
         provenance: provenance(lab, course),
+        frozen_by: None,
         rules: course.rules.clone(),
         exercises,
         warnings,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::text_table;
 use crate::marking::{mean, shown};
-use crate::results::{Results, Status, Student, Verdict};
+use crate::results::{Results, Status, Student};
 use crate::terminal::plain_line;
 
 /// A larger class is read in the reports.
@@ -42,8 +42,7 @@ pub fn summary(results: &Results) -> String {
         .filter(|student| student.status == Status::NeedsAttention)
         .take(MOST_ROWS)
     {
-        let cause =
-            student.exercises.iter().find(|attempt| attempt.status == Verdict::NeedsAttention);
+        let cause = student.exercises.iter().find(|attempt| attempt.marks.is_none());
         let cause = cause
             .and_then(|attempt| attempt.note())
             .unwrap_or_else(|| student.record.notes.join("; "));

@@ -26,12 +26,11 @@ fn row(student: &Student, exercises: usize) -> Vec<String> {
     let mut row = vec![text(&student.id), student.status.name().to_owned()];
     row.push(total.map(|total| shown(total.mark)).unwrap_or_default());
     for index in 0..exercises {
-        let marks = student.exercises.get(index).and_then(|attempt| attempt.marks.as_ref());
-        row.extend(
-            marks
-                .map(|marks| [marks.mark, marks.functionality.mark, marks.quality.mark].map(shown))
-                .unwrap_or_default(),
-        );
+        let attempt = student.exercises.get(index);
+        let mark = attempt.and_then(|attempt| attempt.marks.as_ref()).map(|marks| marks.mark);
+        let parts = attempt.and_then(|attempt| attempt.parts());
+        let cells = [mark, parts.map(|of| of.functionality.mark), parts.map(|of| of.quality.mark)];
+        row.extend(cells.map(|mark| mark.map(shown).unwrap_or_default()));
     }
     row.push(total.map(|total| total.counted.join(" ")).unwrap_or_default());
     row.push(text(&student.notes().join("; ")));

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::{Inspection, Override};
 use crate::build::CompileError;
 use crate::exercise::Performance;
-use crate::marking::Marks;
+use crate::marking::{Marks, mean};
 use crate::quality::Quality;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -25,7 +26,12 @@ pub struct Attempt {
     pub source_hash: Option<String>,
     /// Of what they compiled to.
     pub code_hash: Option<String>,
+    /// `None` until a person settles what needs attention. Its `mark` includes any override.
     pub marks: Option<Marks>,
+    #[serde(default, rename = "override", skip_serializing_if = "Option::is_none")]
+    pub overridden: Option<Override>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inspections: Vec<Inspection>,
     pub quality: Option<Quality>,
     pub performance: Option<Performance>,
 }
@@ -51,6 +57,8 @@ impl Attempt {
             source_hash: None,
             code_hash: None,
             marks: None,
+            overridden: None,
+            inspections: Vec::new(),
             quality: None,
             performance: None,
         }
@@ -59,6 +67,47 @@ impl Attempt {
     /// Whether it can earn marks, and help to set the class's benchmark.
     pub fn counts(&self) -> bool {
         self.status == Verdict::Ok && !self.unchanged
+    }
+
+    /// The mark before any override.
+    pub fn earned(&self) -> Option<f64> {
+        match &self.overridden {
+            Some(decision) => decision.original,
+            None => self.marks.as_ref().map(|marks| marks.mark),
+        }
+    }
+
+    /// The marks, if functionality and quality are known: an override alone gives neither.
+    pub fn parts(&self) -> Option<&Marks> {
+        self.marks.as_ref().filter(|_| self.status != Verdict::NeedsAttention)
+    }
+
+    /// The quality metrics' mean.
+    pub fn metrics(&self) -> f64 {
+        self.quality.as_ref().map_or(0.0, |quality| quality.score)
+    }
+
+    pub fn current_inspections(&self) -> impl Iterator<Item = &Inspection> {
+        self.inspections.iter().filter(|inspection| !inspection.stale)
+    }
+
+    /// Absolute quality by inspection. `None` means that it is automatic.
+    pub fn inspected(&self) -> Option<f64> {
+        let mut marks: Vec<f64> = self.current_inspections().map(|seen| seen.mark).collect();
+        // The order of a file's rows must not reach the last digit.
+        marks.sort_by(f64::total_cmp);
+        (self.counts() && !marks.is_empty()).then(|| mean(marks))
+    }
+
+    /// What the instructor should know of its override and inspections.
+    pub fn moderation_notes(&self) -> impl Iterator<Item = String> {
+        let unused = match (self.inspections.is_empty(), self.inspected(), self.counts()) {
+            (true, ..) | (_, Some(_), _) => None,
+            (_, _, true) => Some("stale inspection: the work has changed, so quality is automatic"),
+            (_, _, false) => Some("its inspection does not count"),
+        };
+        let overridden = self.overridden.as_ref().map(|decision| decision.note("needs-attention"));
+        overridden.into_iter().chain(unused.map(str::to_owned))
     }
 
     pub fn needs_attention(&mut self, cause: String) {

@@ -1,6 +1,7 @@
 //! `results.json`: every figure behind every mark. Each report and export is rendered from it.
 
 mod attempt;
+mod judgement;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,6 +9,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 pub use attempt::{Attempt, Verdict};
+pub use judgement::{Inspection, Override};
 
 use crate::exercise::Table;
 use crate::input::InputError;
@@ -22,6 +24,10 @@ pub struct Results {
     pub format: u32,
     pub title: String,
     pub provenance: Provenance,
+    /// The publication that froze the benchmarks and the contests' fields, if this class did not
+    /// set its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frozen_by: Option<u32>,
     pub rules: Rules,
     pub exercises: Vec<Summary>,
     /// What the instructor should know that belongs to no one student.
@@ -59,7 +65,14 @@ pub struct Student {
     pub id: String,
     pub name: Option<String>,
     pub status: Status,
+    /// Its `mark` includes any override.
     pub total: Option<Total>,
+    /// Of the total.
+    #[serde(default, rename = "override", skip_serializing_if = "Option::is_none")]
+    pub overridden: Option<Override>,
+    /// Of all the sources that were handed in.
+    #[serde(default)]
+    pub work_hash: Option<String>,
     /// What intake decided, and how the work arrived.
     pub standing: Standing,
     pub record: Record,
@@ -129,6 +142,8 @@ impl Student {
             name,
             status: Status::NeedsAttention,
             total: None,
+            overridden: None,
+            work_hash: None,
             standing,
             record,
             exercises: Vec::new(),
@@ -141,7 +156,14 @@ impl Student {
             .exercises
             .iter()
             .filter_map(|attempt| Some(format!("{}: {}", attempt.name, attempt.note()?)));
-        self.record.notes.iter().cloned().chain(exercises).collect()
+        let moderated = self.exercises.iter().flat_map(|attempt| {
+            attempt.moderation_notes().map(|note| format!("{}: {note}", attempt.name))
+        });
+        let without =
+            if self.standing == Standing::Missing { "missing" } else { "needs-attention" };
+        let total =
+            self.overridden.iter().map(|decision| format!("total: {}", decision.note(without)));
+        total.chain(moderated).chain(self.record.notes.iter().cloned()).chain(exercises).collect()
     }
 }
 

@@ -1,0 +1,75 @@
+//! `botmark explain`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+
+use super::Global;
+use crate::intake::nearly_equal;
+use crate::marking::{Derivation, Step, derivation, shown};
+use crate::report::text_table;
+use crate::results::{self, Results};
+use crate::terminal::{plain_line, show};
+
+#[derive(clap::Args)]
+pub struct Explain {
+    /// The student's id
+    id: String,
+    /// The results to read [default: the course's reports/results.json]
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+    /// Leave out hidden cases and staff remarks, so that it can be sent to the student
+    #[arg(long)]
+    for_student: bool,
+}
+
+impl Explain {
+    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        let results = Results::read(&match &self.results {
+            Some(path) => path.clone(),
+            None => global.root()?.join("reports").join(results::FILE),
+        })?;
+        let mut students = results.students.iter();
+        let student = students.find(|student| student.id.to_lowercase() == self.id.to_lowercase());
+        let student = student.with_context(|| {
+            let near = results.students.iter().find(|other| nearly_equal(&other.id, &self.id));
+            let fix = near.map_or("use an id from marks.csv".to_owned(), |near| {
+                format!("did you mean `{}`?", near.id)
+            });
+            format!("the results have no student `{}`\n  fix: {fix}", self.id)
+        })?;
+
+        let name = student.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
+        let total = student.total.as_ref().map(|total| format!(", {}", shown(total.mark)));
+        let mut lines = vec![format!(
+            "{}{name}: {}{}",
+            student.id,
+            student.status.name(),
+            total.unwrap_or_default()
+        )];
+        let made = &results.provenance;
+        lines.push(format!("botmark {}, {}, wasmtime {}", made.botmark, made.rustc, made.wasmtime));
+        lines.extend(student.record.handed_in.iter().map(|time| format!("handed in {time}")));
+        if !self.for_student {
+            lines.push(format!("seed {}", made.seed));
+            lines.extend(student.record.notes.iter().map(|note| format!("note: {note}")));
+        }
+        let mut text: String = lines.iter().map(|line| plain_line(line) + "\n").collect();
+        let Derivation { exercises, total } = derivation(&results, student);
+        for (name, steps) in exercises.into_iter().chain([("total".to_owned(), total)]) {
+            text += &format!("\n{}\n{}", plain_line(&name), self.table(steps));
+        }
+        show(
+            &(text
+                + "\nFigures are rounded for showing only, so a last digit may seem off by one.\n"),
+        )?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn table(&self, steps: Vec<Step>) -> String {
+        let steps = steps.into_iter().filter(|step| !(self.for_student && step.private));
+        let rows: Vec<_> = steps.map(|step| vec![step.label, step.value, step.working]).collect();
+        text_table::render(&rows, "  ")
+    }
+}

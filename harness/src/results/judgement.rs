@@ -1,0 +1,60 @@
+//! What people decided about a mark: overrides and inspections.
+
+use serde::{Deserialize, Serialize};
+
+use crate::marking::shown;
+
+/// A mark set by hand, for one exercise or for the total.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Override {
+    pub mark: f64,
+    /// The mark that it replaced, if there was one.
+    pub original: Option<f64>,
+    pub reason: String,
+    pub by: String,
+}
+
+/// One marker's reading of one attempt's quality.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Inspection {
+    pub mark: f64,
+    pub marker: String,
+    /// For staff, not for the student.
+    pub comment: String,
+    /// The start or the whole of the hash of the work that was read. Empty fits any work.
+    pub source_hash: String,
+    /// The work has changed since it was read, so this mark does not count.
+    pub stale: bool,
+}
+
+impl Override {
+    /// `without` says what stood there if no mark did.
+    pub fn note(&self, without: &str) -> String {
+        let was = self.original.map_or(without.to_owned(), shown);
+        let note = format!("overridden to {} (was {was})", shown(self.mark));
+        match self.remark() {
+            Some(remark) => format!("{note}, {remark}"),
+            None => note,
+        }
+    }
+
+    /// Who and why.
+    pub fn remark(&self) -> Option<String> {
+        match (self.by.as_str(), self.reason.as_str()) {
+            ("", "") => None,
+            ("", reason) => Some(reason.to_owned()),
+            (by, "") => Some(format!("by {by}")),
+            (by, reason) => Some(format!("by {by}: {reason}")),
+        }
+    }
+}
+
+impl Inspection {
+    /// Such as `72.00 by AB`.
+    pub fn signed(&self) -> String {
+        match self.marker.as_str() {
+            "" => shown(self.mark),
+            marker => format!("{} by {marker}", shown(self.mark)),
+        }
+    }
+}
