@@ -10,6 +10,7 @@ mod exercise;
 mod fault;
 mod input;
 mod intake;
+mod kit;
 mod lab;
 mod lms;
 mod luck;

@@ -7,6 +7,8 @@ mod grade;
 mod graph;
 mod init;
 mod model;
+mod release;
+mod submit;
 mod test;
 
 use std::path::{Path, PathBuf};
@@ -46,10 +48,14 @@ enum Command {
     Explain(explain::Explain),
     /// Build, run and score one submission
     Test(test::Test),
+    /// Check and pack your work, and deliver it with a receipt
+    Submit(submit::Submit),
     /// Make a new course
     Init(init::Init),
     /// Check a course: its settings, mazes, starters and reference solutions
     Check(check::Check),
+    /// Write the students' kit
+    Release(release::Release),
     /// Solve, generate or draw a maze
     Graph(graph::Graph),
     /// Compile an FSP file, and check it for deadlock, safety and progress
@@ -71,6 +77,8 @@ impl Cli {
             Command::Grade(grade) => grade.run(&global),
             Command::Explain(explain) => explain.run(&global),
             Command::Test(test) => test.run(&global),
+            Command::Submit(submit) => submit.run(&global),
+            Command::Release(release) => release.run(&global),
             Command::Init(init) => init.run(),
             Command::Check(check) => check.run(&global),
             Command::Graph(graph) => graph.run(),

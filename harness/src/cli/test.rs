@@ -52,7 +52,7 @@ impl Test {
             None => course.exercises.iter().collect(),
         };
         let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), Cache::open());
-        let path = self.path.clone().unwrap_or_else(|| enclosing_work(&course));
+        let path = self.path.clone().unwrap_or_else(|| course.enclosing_work());
         let intake = intake::single(&path, &course.policy, &course.layout())?;
         let submission = intake
             .submissions
@@ -110,15 +110,6 @@ impl Test {
         }
         Ok(())
     }
-}
-
-/// The folder, from here upward, that has an exercise's file in its proper place; or else here.
-fn enclosing_work(course: &Course) -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_else(|_| ".".into());
-    let holds_work = |folder: &&std::path::Path| {
-        course.exercises.iter().any(|exercise| folder.join(&exercise.file).is_file())
-    };
-    here.ancestors().find(holds_work).unwrap_or(&here).to_owned()
 }
 
 /// Dying in a maze is a low score, not a fault.

@@ -12,20 +12,22 @@ use toml::Spanned;
 
 pub use exercises::Exercise;
 
-use crate::build::Sources;
+use crate::build::{Sources, TARGET, Toolchain};
 use crate::input::{InputError, TomlFile, whole};
 use crate::intake::{Layout, Policy, Register};
 use crate::marking::Rules;
 use crate::quality::Thresholds;
 
 pub const FILE: &str = "assignment.toml";
-const FORMAT: i64 = 1;
+pub const FORMAT: i64 = 1;
 
 pub struct Course {
     pub root: PathBuf,
     pub toml: TomlFile,
     pub title: String,
     pub seed: u64,
+    /// The release that marks the work, such as `1.95.0`. A kit always says.
+    pub rustc: Option<String>,
     pub policy: Policy,
     pub register: Register,
     pub rules: Rules,
@@ -44,6 +46,8 @@ struct Assignment {
     title: String,
     #[serde(deserialize_with = "whole::<0, { i64::MAX }, _, _>")]
     seed: u64,
+    #[serde(default, deserialize_with = "rustc_release")]
+    rustc: Option<String>,
     #[serde(default)]
     intake: Policy,
     #[serde(default)]
@@ -76,6 +80,7 @@ impl Course {
             root: root.to_owned(),
             title: assignment.title,
             seed: assignment.seed,
+            rustc: assignment.rustc,
             register: Register::load(root, &assignment.intake)?,
             policy: assignment.intake,
             rules: assignment.marking,
@@ -101,6 +106,26 @@ impl Course {
         Layout { files }
     }
 
+    /// The folder, from here upward, that has an exercise's file in its proper place; or else here.
+    pub fn enclosing_work(&self) -> PathBuf {
+        let here = std::env::current_dir().unwrap_or_else(|_| ".".into());
+        let holds_work = |folder: &&Path| {
+            self.exercises.iter().any(|exercise| folder.join(&exercise.file).is_file())
+        };
+        here.ancestors().find(holds_work).unwrap_or(&here).to_owned()
+    }
+
+    /// What to tell someone whose compiler is not the one that marks the work.
+    pub fn toolchain_warning(&self, toolchain: &Toolchain) -> Option<String> {
+        let found = toolchain.detail("release");
+        let wanted = self.rustc.as_ref().filter(|wanted| *wanted != found)?;
+        Some(format!(
+            "this is rustc {found}, but the course marks with {wanted}, so errors and fuel may \
+             differ; run `rustup toolchain install {wanted} --target {TARGET}`, then \
+             `rustup override set {wanted}` in the course's folder"
+        ))
+    }
+
     pub fn exercise(&self, name: &str) -> anyhow::Result<&Exercise> {
         self.exercises
             .iter()
@@ -114,6 +139,14 @@ impl Course {
                 )
             })
     }
+}
+
+fn rustc_release<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
+    let text = String::deserialize(from)?.trim().to_owned();
+    let is_release = regex::Regex::new(r"^[0-9]+\.[0-9]+\.[0-9]+(-[a-z0-9.]+)?$")
+        .is_ok_and(|release| release.is_match(&text));
+    let cause = format!("`{text}` is not a release of rustc, such as \"1.95.0\"");
+    is_release.then_some(Some(text)).ok_or_else(|| serde::de::Error::custom(cause))
 }
 
 /// Comes first, because a newer format's keys would otherwise be reported as mistakes.

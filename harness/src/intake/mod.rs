@@ -8,6 +8,7 @@ mod attempts;
 mod bundle;
 mod class;
 mod deadline;
+mod describe;
 mod discover;
 mod download;
 mod examine;

@@ -268,6 +268,16 @@ impl Kind for Solo {
         Some(Package { sample_test: Some(sample), ..Package::default() })
     }
 
+    fn tutorial(&self, file: &str) -> anyhow::Result<Option<String>> {
+        let released = self.graphs.iter().filter(|graph| !graph.hidden);
+        let Some(smallest) = released.min_by_key(|graph| graph.maze.node_count()) else {
+            return Ok(None);
+        };
+        let maze = smallest.path.to_string_lossy().replace('\\', "/");
+        let more = json!({ "file": file, "name": self.name, "bot": self.bot(), "maze": maze });
+        fill_in(include_str!("tutorial.md"), &self.settings, more).map(Some)
+    }
+
     fn target(&self, maze: &Maze) -> Option<String> {
         let from_entry = |best: &Optimum| match (self.goal, maze.name(best.entry)) {
             (Goal::Greedy, entry) => format!("level {} from {entry}", best.max_resources),

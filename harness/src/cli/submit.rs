@@ -1,0 +1,213 @@
+//! `botmark submit`
+
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail, ensure};
+use jiff::Timestamp;
+use rayon::prelude::*;
+
+use super::{Global, nearby};
+use crate::atomic;
+use crate::build::Sources;
+use crate::cache::Cache;
+use crate::course::{self, Course, Exercise};
+use crate::intake::{self, Policy, Standing, Submission, Timing};
+use crate::kit::pack;
+use crate::lab::Lab;
+use crate::terminal::{plain, plain_line, show};
+
+#[derive(clap::Args)]
+pub struct Submit {
+    /// Your work's folder, zip or file [default: the one that you are in]
+    path: Option<PathBuf>,
+    /// Your student id [default: the one that PATH is named after, or else you are asked]
+    #[arg(long)]
+    id: Option<String>,
+    /// Confirm the course's declaration, which the brief quotes, without being asked
+    #[arg(long)]
+    declare: bool,
+    /// Deliver to this drop folder [default: the course's, if it has one]
+    #[arg(long, value_name = "DIR")]
+    to: Option<PathBuf>,
+    /// Write the zip in this folder [default: the current one]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Deliver after the deadline, because you have been granted an extension
+    #[arg(long)]
+    extension: bool,
+}
+
+impl Submit {
+    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        let course = global.course()?;
+        let path = self.path.clone().unwrap_or_else(|| course.enclosing_work());
+        // Packing makes the repairs that a strict course would not.
+        let mut lenient = course.policy.clone();
+        lenient.strict = false;
+        let found = intake::single(&path, &lenient, &course.layout())?.submissions.pop();
+        let Submission { id: named, standing, record, work, .. } =
+            found.with_context(|| format!("{} holds no work", path.display()))?;
+        if standing != Standing::Accepted {
+            record.notes.iter().for_each(|note| eprintln!("error: {}", plain_line(note)));
+            eprintln!("Nothing was packed or handed in. Mend that, and submit again.");
+            return Ok(ExitCode::FAILURE);
+        }
+        for note in &record.notes {
+            eprintln!("note: {}", plain_line(note.trim_start_matches("tolerated: ")));
+        }
+        let id = self.id(&course.policy, named)?;
+        let declared = self.declaration(&course.policy)?;
+        // Before the compile, which must not make anyone late.
+        let now = Timestamp::now();
+        warn_of_lost_marks(&course, &work.sources()?);
+
+        let packed = pack(&id, &work, &course)?;
+        let file = self.zip_folder(&path)?.join(format!("{id}.zip"));
+        let is_input = file.canonicalize().is_ok_and(|zip| path.canonicalize().ok() == Some(zip));
+        ensure!(
+            !is_input || std::fs::read(&file)? == packed.zip,
+            "packing would replace {}\n  fix: name another folder with `--out DIR`",
+            path.display()
+        );
+        atomic::write(&file, &packed.zip)?;
+        let listing: String = packed.paths.iter().map(|path| format!("  {path}\n")).collect();
+        show(&plain(&format!("Packed {}:\n{listing}", nearby(&file))))?;
+
+        if !self.is_in_time(&course, &id, now)? {
+            return Ok(ExitCode::FAILURE);
+        }
+        let drop_folder = course.policy.drop_folder.as_ref().map(|to| course.root.join(to));
+        let Some(to) = self.to.or(drop_folder) else {
+            show("It is not handed in yet: upload or send it as your brief says.\n")?;
+            return Ok(ExitCode::SUCCESS);
+        };
+        let undelivered = || format!("NOT handed in: cannot deliver to {}", to.display());
+        // Making the folder would turn a slip of the finger into a receipt that means nothing.
+        ensure!(
+            to.is_dir(),
+            "{}, as there is no such folder\n  fix: name the drop folder with `--to DIR`, or take \
+             the zip to a machine that has it",
+            undelivered()
+        );
+        let receipt =
+            intake::deliver(&to, &id, &packed.zip, now, declared).with_context(undelivered)?;
+        show(&plain(&format!(
+            "Delivered to {}. Keep this receipt:\n  id      {id}\n  time    {}\n  size    {} bytes\n  \
+             blake3  {}\n",
+            to.display(),
+            course.policy.local_time(receipt.time),
+            receipt.size,
+            receipt.blake3
+        )))?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// `named` is whom the work's folder or zip is named after.
+    fn id(&self, policy: &Policy, named: String) -> anyhow::Result<String> {
+        let pattern = &policy.student_id;
+        let typed = match &self.id {
+            Some(id) => id.clone(),
+            None if pattern.is_set() && pattern.accept(&named).is_some() && named != "you" => named,
+            None => ask("Your student id: ", "pass your student id with `--id ID`")?,
+        };
+        pattern.accept(typed.trim()).with_context(|| {
+            format!(
+                "`{typed}` is not a student id of this course\n  fix: give all of it; `student_id` \
+                 in {} has its form",
+                course::FILE
+            )
+        })
+    }
+
+    fn declaration(&self, policy: &Policy) -> anyhow::Result<bool> {
+        let Some(words) = &policy.declaration else { return Ok(self.declare) };
+        eprintln!("Declaration: {}", plain(words.trim()));
+        if !self.declare {
+            let answer = ask("Is that true? [y/N] ", "if it is true, pass `--declare`")?;
+            ensure!(
+                ["y", "yes"].contains(&answer.to_lowercase().as_str()),
+                "the declaration was not confirmed, so nothing was handed in"
+            );
+        }
+        Ok(true)
+    }
+
+    /// Never inside the work, unless that is a kit: there the zip would be taken for a second copy.
+    fn zip_folder(&self, work: &Path) -> anyhow::Result<PathBuf> {
+        if let Some(folder) = &self.out {
+            return Ok(folder.clone());
+        }
+        let (here, work) = (std::env::current_dir()?.canonicalize()?, work.canonicalize()?);
+        Ok(match work.parent() {
+            _ if !here.starts_with(&work) => here,
+            Some(above) if !work.join(course::FILE).is_file() => above.to_owned(),
+            _ => work,
+        })
+    }
+
+    /// Says what lateness costs. `false` when the course would reject the work.
+    fn is_in_time(&self, course: &Course, id: &str, now: Timestamp) -> anyhow::Result<bool> {
+        let Course { policy, register, .. } = course;
+        let Some(due) = policy.deadline_for(id, register) else { return Ok(true) };
+        let due = policy.local_time(due);
+        match policy.timing(id, register, now) {
+            Timing::OnTime => show(&format!("The deadline is {due}.\n"))?,
+            _ if self.extension => show(&format!(
+                "This is after the deadline, {due}. It is on time only if your instructor has \
+                 recorded an extension that covers it.\n"
+            ))?,
+            Timing::Penalised { days, percent } => show(&format!(
+                "Late: this is day {days} after the deadline, {due}, which costs {percent}% of \
+                 the mark. If you also handed in on time, that attempt counts instead.\n"
+            ))?,
+            Timing::Refused { .. } => {
+                eprintln!(
+                    "error: NOT handed in: the deadline was {due}, and the course rejects work \
+                     this late. The zip is kept.\n  fix: if you have an extension, pass `--extension`"
+                );
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+/// A broken exercise is no reason to hold back the others, so these only warn.
+fn warn_of_lost_marks(course: &Course, sources: &Sources) {
+    let lab = Lab::new(&course.root, course.seed, Cache::open());
+    let trouble = |exercise: &Exercise| {
+        let Exercise { name, file, kind, .. } = exercise;
+        if !sources.contains_key(file) {
+            return Some(format!("{name} is missing; it belongs in {file}"));
+        }
+        let is_starter = |(path, text): (&String, &String)| {
+            course.starter.get(path).is_some_and(|starter| kind.is_unchanged(text, starter))
+        };
+        match kind.build(&lab, file, sources) {
+            Err(error) => Some(format!("{name} could not be checked: {error:#}")),
+            Ok(build) if build.code.is_err() => Some(format!(
+                "{name} does not compile, so it earns 0; see `botmark test --exercise {name}`"
+            )),
+            Ok(build) if build.files.iter().all(is_starter) => {
+                Some(format!("{name} is still the starter, which earns no marks"))
+            }
+            Ok(_) => None,
+        }
+    };
+    let troubles: Vec<String> = course.exercises.par_iter().filter_map(trouble).collect();
+    troubles.iter().for_each(|trouble| eprintln!("warning: {}", plain_line(trouble)));
+}
+
+/// A line from the person at the terminal. A script is told to use a flag instead.
+fn ask(question: &str, flag: &str) -> anyhow::Result<String> {
+    if !std::io::stdin().is_terminal() {
+        bail!("there is no terminal to ask at, so nothing was handed in\n  fix: {flag}");
+    }
+    eprint!("{question}");
+    std::io::stderr().flush()?;
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer)?;
+    Ok(answer.trim().to_owned())
+}

@@ -1,0 +1,104 @@
+//! What students read: the README, the brief with the course's real figures, and the tutorial.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::{handout, render};
+use crate::build::Sources;
+use crate::course::{Course, Exercise};
+use crate::marking::Curve;
+use crate::maze::draw;
+
+pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
+    let mut files = Sources::new();
+    for exercise in &course.exercises {
+        if let Some(tutorial) = exercise.kind.tutorial(&exercise.file)? {
+            files.insert("TUTORIAL.md".to_owned(), tutorial);
+            break;
+        }
+    }
+    let marked = course.exercises.iter().filter(|exercise| exercise.weight > 0.0);
+    let mut weights: Vec<f64> = marked.map(|exercise| exercise.weight).collect();
+    weights.sort_by(|a, b| b.total_cmp(a));
+    let possible: f64 = weights.iter().take(course.rules.best).sum();
+    let exercises = course.exercises.iter().map(|exercise| section(exercise, possible));
+    let rules = &course.rules;
+    let mazes = mazes(course, &mut files)?;
+    let fields = json!({
+        "title": if course.title.is_empty() { "Assignment" } else { &course.title },
+        "rustc": rustc,
+        "exercises": exercises.collect::<anyhow::Result<Vec<_>>>()?,
+        "best": (rules.best < weights.len()).then_some(rules.best),
+        "functionality": figure(100.0 - rules.quality),
+        "quality": figure(rules.quality),
+        "absolute": figure(100.0 - rules.comparative),
+        "comparative": figure(rules.comparative),
+        "percentile": figure(rules.percentile),
+        "quality_floor": figure(rules.quality_floor),
+        "quality_gate": (rules.quality_gate > 0.0).then(|| figure(rules.quality_gate)),
+        "metrics": course.thresholds.describe(),
+        "files": course.layout().files,
+        "hand_in": course.policy.describe(),
+        "mazes": mazes,
+        "has_tutorial": files.contains_key("TUTORIAL.md"),
+    });
+    for page in ["README.md", "BRIEF.md"] {
+        files.insert(page.to_owned(), render(page, &fields)?);
+    }
+    Ok(files)
+}
+
+fn section(exercise: &Exercise, possible: f64) -> anyhow::Result<Value> {
+    let scheme = exercise.kind.scheme();
+    let ways = |absolute: bool, comparative: bool| match (absolute, comparative) {
+        (true, true) => "absolute and comparative",
+        (false, true) => "comparative",
+        (_, false) => "absolute",
+    };
+    let package = exercise.kind.package(&exercise.file);
+    Ok(json!({
+        "name": exercise.name,
+        "file": exercise.file,
+        "share": (exercise.weight > 0.0).then(|| figure(exercise.weight / possible * 100.0)),
+        "functionality": ways(scheme.absolute, scheme.comparative.is_some()),
+        "quality": ways(true, scheme.comparative_quality),
+        "is_comparative": scheme.comparative.is_some() || scheme.comparative_quality,
+        "takes_root": scheme.comparative == Some(Curve::SquareRoot),
+        "is_rust": package.is_some(),
+        "is_program": package.is_some_and(|package| package.is_program),
+        "text": exercise.kind.brief(&exercise.file)?.trim_end(),
+    }))
+}
+
+/// Each released maze once, with what its exercises aim for. Its picture is added to `files`.
+fn mazes(course: &Course, files: &mut Sources) -> anyhow::Result<Vec<Value>> {
+    let mut users: BTreeMap<PathBuf, Vec<&Exercise>> = BTreeMap::new();
+    for exercise in &course.exercises {
+        for path in exercise.kind.released() {
+            users.entry(path).or_default().push(exercise);
+        }
+    }
+    let mut mazes = Vec::new();
+    for (path, exercises) in users {
+        let Some(maze) = handout::maze(&course.root.join(&path)) else { continue };
+        let picture = handout::in_kit(&path.with_extension("svg"))?;
+        files.insert(picture.clone(), draw::svg(&maze));
+        let uses: Vec<Value> = exercises
+            .iter()
+            .map(|exercise| json!({ "name": exercise.name, "target": exercise.kind.target(&maze) }))
+            .collect();
+        let entry = json!({ "file": handout::in_kit(&path)?, "picture": picture, "uses": uses });
+        let first_use = course.exercises.iter().position(|e| e.name == exercises[0].name);
+        mazes.push(((first_use, maze.node_count()), entry));
+    }
+    // The smallest comes first, as the one to learn on.
+    mazes.sort_by_key(|(order, _)| *order);
+    Ok(mazes.into_iter().map(|(_, entry)| entry).collect())
+}
+
+/// `25` or `33.33`.
+fn figure(value: f64) -> String {
+    ((value * 100.0).round() / 100.0).to_string()
+}

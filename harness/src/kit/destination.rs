@@ -1,0 +1,52 @@
+//! Where a kit may be written.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+
+/// What the course reads, and would mistake a kit's files for.
+const COURSE_FOLDERS: [&str; 4] = ["graphs", "solution", "starter", "submissions"];
+
+/// Refuses a folder that could hold someone's work, or that is one of the course's inputs.
+pub fn check_destination(folder: &Path, course: &Path) -> anyhow::Result<()> {
+    let unusable = || format!("cannot use {} as a folder", folder.display());
+    let real = resolved(folder).with_context(unusable)?;
+    for name in COURSE_FOLDERS {
+        ensure!(
+            !real.starts_with(resolved(&course.join(name))?),
+            "{} is inside the course's {name}/\n  fix: name a folder elsewhere; nothing was written",
+            folder.display()
+        );
+    }
+    let entries = match real.read_dir() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        entries => entries.with_context(unusable)?,
+    };
+    for entry in entries {
+        let name = entry.with_context(unusable)?.file_name();
+        if name != ".git" && name != ".DS_Store" {
+            bail!(
+                "{} is not empty, and may hold a student's work\n  fix: name a new folder; nothing \
+                 was written",
+                folder.display()
+            );
+        }
+    }
+    Ok(())
+}
+
+/// `path` without links or `..`, whether or not it exists yet.
+pub fn resolved(path: &Path) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for part in std::path::absolute(path)?.components() {
+        match part {
+            Component::ParentDir => drop(real.pop()),
+            _ => real.push(part),
+        }
+        if matches!(part, Component::Normal(_)) {
+            real = real.canonicalize().unwrap_or(real);
+        }
+    }
+    Ok(real)
+}

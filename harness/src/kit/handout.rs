@@ -1,0 +1,76 @@
+//! The course's released files, checked against those that must stay secret.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+use super::Files;
+use super::destination::resolved;
+use crate::course::Course;
+use crate::digest::hash;
+use crate::input::decode;
+use crate::maze::Maze;
+
+/// Every exercise's released files, at the paths that they have in the course.
+pub fn files(course: &Course) -> anyhow::Result<Files> {
+    let mut secrets: Vec<(PathBuf, String)> = Vec::new();
+    for path in course.exercises.iter().flat_map(|exercise| exercise.kind.hidden()) {
+        let likeness = likeness(&contents(&course.root.join(&path))?);
+        secrets.push((path, likeness));
+    }
+    let solution = resolved(&course.root.join("solution"))?;
+    let mut files = Files::new();
+    for path in course.exercises.iter().flat_map(|exercise| exercise.kind.released()) {
+        let whole = course.root.join(&path);
+        let (bytes, shown) = (contents(&whole)?, path.display());
+        let ours = likeness(&bytes);
+        if let Some((secret, _)) = secrets.iter().find(|(_, theirs)| *theirs == ours) {
+            bail!(
+                "releasing {shown} would give away the hidden {}\n  fix: make it either released \
+                 or hidden, for every exercise; nothing was written",
+                secret.display()
+            );
+        } else if resolved(&whole)?.starts_with(&solution) {
+            bail!("{shown} is released, but is part of the solution\n  fix: move it elsewhere");
+        }
+        files.insert(in_kit(&path)?, bytes);
+    }
+    Ok(files)
+}
+
+/// The maze in a file, if that is what it holds.
+pub fn maze(file: &Path) -> Option<Maze> {
+    file.extension().filter(|end| end.eq_ignore_ascii_case("toml"))?;
+    Maze::read(file).ok()
+}
+
+/// A maze is written afresh, as its comments may hold a route or the seed that made it.
+fn contents(file: &Path) -> anyhow::Result<Vec<u8>> {
+    match maze(file) {
+        Some(maze) => Ok(maze.to_toml().into_bytes()),
+        None => fs::read(file).with_context(|| format!("cannot read {}", file.display())),
+    }
+}
+
+/// Equal for copies, whatever their encoding and spacing.
+fn likeness(bytes: &[u8]) -> String {
+    hash(decode(bytes).split_whitespace().collect::<String>())
+}
+
+/// A path within the course, as the kit spells it.
+pub fn in_kit(path: &Path) -> anyhow::Result<String> {
+    let mut names = Vec::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => names.push(name.to_string_lossy()),
+            Component::CurDir => {}
+            _ => bail!(
+                "{} is released, but lies outside the course\n  fix: copy it into the course's \
+                 folder, and name it there without `..`",
+                path.display()
+            ),
+        }
+    }
+    Ok(names.join("/"))
+}

@@ -1,0 +1,77 @@
+//! The students' kit: a small course of its own, with the work at its root in the hand-in layout.
+
+mod brief;
+mod destination;
+mod handout;
+mod pack;
+mod settings;
+mod workspace;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+
+pub use destination::check_destination;
+pub use pack::pack;
+
+use crate::build::Sources;
+use crate::course::{self, Course};
+use crate::exercise::KINDS;
+use crate::{atomic, templates};
+
+/// Contents by path within the kit, with `/`.
+type Files = BTreeMap<String, Vec<u8>>;
+
+pub struct Kit(Files);
+
+impl Kit {
+    /// `rustc` is the release that marks the work, such as `1.95.0`. `pin` has rustup select it.
+    pub fn of(course: &Course, rustc: &str, pin: bool) -> anyhow::Result<Self> {
+        let starter = starter(course)?;
+        let mut texts = starter.clone();
+        texts.extend(starter.into_iter().map(|(path, text)| (format!("starter/{path}"), text)));
+        texts.insert(course::FILE.to_owned(), settings::for_students(course, rustc)?);
+        texts.extend(workspace::files(course, rustc, pin)?);
+        texts.extend(brief::files(course, rustc)?);
+        let mut files = handout::files(course)?;
+        files.extend(texts.into_iter().map(|(path, text)| (path, text.into_bytes())));
+
+        let (kit, trial) = (Self(files), tempfile::tempdir()?);
+        kit.write(trial.path())?;
+        Course::load(trial.path(), None).map_err(|error| {
+            anyhow::anyhow!(
+                "students could not test their work with this kit: {}\n  fix: give every exercise \
+                 released files to practise on",
+                error.cause
+            )
+        })?;
+        Ok(kit)
+    }
+
+    pub fn write(&self, folder: &Path) -> anyhow::Result<()> {
+        self.0.iter().try_for_each(|(path, bytes)| atomic::write(&folder.join(path), bytes))
+    }
+}
+
+/// The starter, less the files of exercises that this course does not set.
+fn starter(course: &Course) -> anyhow::Result<Sources> {
+    let wanted = course.layout().files;
+    let mut starter = course.starter.clone();
+    starter.retain(|path, _| wanted.contains(path) || KINDS.iter().all(|kind| kind.file != path));
+    for file in &wanted {
+        ensure!(
+            starter.contains_key(file),
+            "students have no {file} to start from\n  fix: write starter/{file} in the course"
+        );
+    }
+    Ok(starter)
+}
+
+/// One of `templates/kit/`, filled in.
+fn render(template: &str, fields: &serde_json::Value) -> anyhow::Result<String> {
+    let text = templates::files("kit").remove(template).context("a template is missing")?;
+    let mut engine = minijinja::Environment::new();
+    engine.set_undefined_behavior(minijinja::UndefinedBehavior::Strict);
+    Ok(engine.render_str(&text, minijinja::value::Serde(fields))?.trim_end().to_owned() + "\n")
+}

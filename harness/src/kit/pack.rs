@@ -1,0 +1,66 @@
+//! A student's work as the zip that the course asks for.
+
+use std::io::{Cursor, Write};
+
+use anyhow::{Context, ensure};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, System, ZipWriter};
+
+use super::Files;
+use crate::course::Course;
+use crate::intake::{self, Work};
+
+const DOCUMENTATION: &str = "documentation/";
+
+pub struct Packed {
+    pub zip: Vec<u8>,
+    /// Below the zip's one folder.
+    pub paths: Vec<String>,
+}
+
+/// The same work gives the same bytes on any machine, and intake is shown to take them as they are.
+pub fn pack(id: &str, work: &Work, course: &Course) -> anyhow::Result<Packed> {
+    let sources = work.sources()?;
+    let mut files: Files =
+        sources.iter().map(|(path, text)| (path.clone(), text.clone().into_bytes())).collect();
+    for document in work.documents() {
+        let bytes = work.read_document(&document.path);
+        let bytes = bytes.with_context(|| format!("cannot read {}", document.path))?;
+        let mut path = match document.path.starts_with(DOCUMENTATION) {
+            true => document.path,
+            false => format!("{DOCUMENTATION}{}", document.path),
+        };
+        while files.contains_key(&path) {
+            path.insert_str(DOCUMENTATION.len(), "more/");
+        }
+        files.insert(path, bytes);
+    }
+    let zip = zip(id, &files)?;
+
+    let folder = tempfile::tempdir()?;
+    let trial = folder.path().join(format!("{id}.zip"));
+    std::fs::write(&trial, &zip)?;
+    for taken in intake::single(&trial, &course.policy, &course.layout())?.submissions {
+        ensure!(
+            taken.record.notes.is_empty() && taken.work.sources()? == sources,
+            "the course would not take this work as it is: {}\n  fix: mend that and submit again; \
+             nothing was handed in",
+            taken.record.notes.join("; ")
+        );
+    }
+    Ok(Packed { zip, paths: files.into_keys().collect() })
+}
+
+fn zip(id: &str, files: &Files) -> anyhow::Result<Vec<u8>> {
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::Deflated)
+        .last_modified_time(DateTime::default())
+        .system(System::Unix)
+        .unix_permissions(0o644);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        zip.start_file(format!("{id}/{path}"), options)?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
