@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use tempfile::NamedTempFile;
 
+/// How the name of a file starts until it is in its place.
+pub const STAGED: &str = ".botmark-staged-";
+
 /// A file written in full beside its destination, but not yet in its place.
 pub struct Staged {
     file: NamedTempFile,
@@ -23,7 +26,7 @@ impl Staged {
             let folder = folder.unwrap_or(Path::new("."));
             fs::create_dir_all(folder)?;
             let mut file = tempfile::Builder::new()
-                .prefix(".botmark-")
+                .prefix(STAGED)
                 // The default mode would hide reports from the instructor's colleagues.
                 .make_in(folder, |path| fs::File::create_new(path))?;
             let mut writer = BufWriter::new(&mut file);
@@ -56,6 +59,6 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
     Staged::new(path, |file| file.write_all(bytes.as_ref()))?.commit()
 }
 
-fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {} (check the folder's permissions and free space)", path.display())
 }

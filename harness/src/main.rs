@@ -21,15 +21,19 @@ mod quality;
 mod report;
 mod results;
 mod sandbox;
+mod scratch;
 mod templates;
 mod terminal;
+mod timings;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 fn main() -> ExitCode {
-    cli::Cli::parse().run().unwrap_or_else(|error| {
+    let outcome = cli::Cli::parse().run();
+    scratch::clear();
+    outcome.unwrap_or_else(|error| {
         eprintln!("error: {}", terminal::plain(&format!("{error:#}")));
         ExitCode::from(2)
     })

@@ -19,6 +19,7 @@ pub use toolchain::{TARGET, Toolchain};
 
 use crate::cache::Cache;
 use crate::digest::Digest;
+use crate::timings;
 use sdk::Sdk;
 
 /// Source text by its path in the hand-in layout.
@@ -110,7 +111,7 @@ impl Compiler {
             .sdk
             .get_or_init(|| Sdk::build(toolchain, &self.cache).map_err(|e| format!("{e:#}")));
         let sdk = sdk.as_ref().map_err(|cause| anyhow!("cannot build the SDK: {cause}"))?;
-        let build = rustc::compile(toolchain, sdk, recipe)?;
+        let build = timings::RUSTC.time(|| rustc::compile(toolchain, sdk, recipe))?;
 
         let read: Vec<String> = build.files.keys().cloned().collect();
         // A failure may hang on a file that rustc does not list, so it is tied to all of them.

@@ -21,7 +21,7 @@ pub struct Sdk(TempDir);
 
 impl Sdk {
     pub fn build(toolchain: &Toolchain, cache: &Cache) -> anyhow::Result<Self> {
-        let folder = tempfile::Builder::new().prefix("botmark-sdk-").tempdir()?;
+        let folder = crate::scratch::folder("sdk")?;
         let crates: [&[(&str, &str)]; 2] =
             [botmark_sdk::source::FILES, &[("lib.rs", PRINT_MACROS)]];
         // Each key takes in the crate before it, as an rlib fits only the very one it was built on.

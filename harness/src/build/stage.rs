@@ -22,7 +22,7 @@ pub enum Reads {
 
 impl Stage {
     pub fn new(recipe: &Recipe) -> io::Result<Self> {
-        let stage = Self(tempfile::Builder::new().prefix("botmark-build-").tempdir()?);
+        let stage = Self(crate::scratch::folder("build")?);
         fs::create_dir(stage.output())?;
         for (name, code) in recipe.libraries {
             fs::write(stage.output().join(format!("lib{name}.rlib")), code)?;

@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use super::{Global, exit_code, nearby};
-use crate::atomic::Staged;
 use crate::cache::Cache;
 use crate::lab::Lab;
 use crate::report::{self, SourceStore, closing};
 use crate::results::Status;
 use crate::terminal::show;
-use crate::{intake, pipeline};
+use crate::timings::{self, phase};
+use crate::{atomic, intake, pipeline};
 
 #[derive(clap::Args)]
 pub struct Grade {
@@ -28,11 +28,15 @@ pub struct Grade {
     /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
+    /// Write where the time and memory went to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    timings: Option<PathBuf>,
 }
 
 impl Grade {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
-        let course = global.course()?;
+        self.timings.is_some().then(timings::enable);
+        let course = phase("course", || global.course())?;
         let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
         let out = self.out.unwrap_or_else(|| course.root.join("reports"));
         ensure!(
@@ -40,15 +44,18 @@ impl Grade {
             "{} is inside the submissions, which are never written\n  fix: choose another `--out`",
             out.display()
         );
-        let intake =
-            intake::collect(&submissions, &course.policy, &course.register, &course.layout())?;
-        // Better to learn now than after the whole class has run.
-        Staged::new(&out.join(report::MARKS), |_| Ok(()))?;
+        let intake = phase("intake", || {
+            intake::collect(&submissions, &course.policy, &course.register, &course.layout())
+        })?;
+        let _lock = report::Lock::take(&out)?;
 
         let cache = if self.no_cache { Cache::disabled() } else { Cache::open() };
         let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), cache);
         let results = pipeline::grade(&lab, &course, &intake, &SourceStore::in_reports(&out));
-        report::write(&out, &results)?;
+        phase("reports", || report::write(&out, &results))?;
+        if let Some(file) = &self.timings {
+            atomic::write(file, format!("{:#}\n", timings::report()))?;
+        }
         show(&format!(
             "{}Marks: {}\n",
             closing::summary(&results),

@@ -1,11 +1,13 @@
 //! The commands, one to a file.
 
+mod cache;
 mod check;
 mod doctor;
 mod explain;
 mod grade;
 mod graph;
 mod init;
+mod manual;
 mod model;
 mod release;
 mod submit;
@@ -62,6 +64,12 @@ enum Command {
     Model(model::Check),
     /// Check this machine's toolchain and isolation
     Doctor(doctor::Doctor),
+    /// Show or clear the cache of builds and runs
+    Cache(cache::Cache),
+    /// Print a completion script for a shell
+    Completions(manual::Completions),
+    /// Write the manual pages
+    Man(manual::Man),
 }
 
 impl Cli {
@@ -84,6 +92,9 @@ impl Cli {
             Command::Graph(graph) => graph.run(),
             Command::Model(check) => check.run(),
             Command::Doctor(doctor) => doctor.run(&global),
+            Command::Cache(cache) => cache.run(),
+            Command::Completions(completions) => completions.run(),
+            Command::Man(man) => man.run(),
         })
     }
 }

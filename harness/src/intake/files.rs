@@ -121,7 +121,7 @@ pub fn name_of(path: &Path) -> String {
 }
 
 pub fn new_scratch() -> anyhow::Result<Scratch> {
-    let folder = tempfile::Builder::new().prefix("botmark-intake").tempdir();
+    let folder = crate::scratch::folder("intake");
     folder.map(Arc::new).context("cannot make a temporary folder for intake")
 }
 

@@ -17,6 +17,7 @@ use crate::marking::mark_class;
 use crate::report::SourceStore;
 use crate::results::{self, Attempt, Provenance, Results, Student, Summary, Verdict};
 use crate::sandbox::WASMTIME_VERSION;
+use crate::timings::phase;
 
 /// Marks everyone, keeping the sources that were compiled in `store`.
 pub fn grade(lab: &Lab, course: &Course, intake: &Intake, store: &SourceStore) -> Results {
@@ -24,8 +25,9 @@ pub fn grade(lab: &Lab, course: &Course, intake: &Intake, store: &SourceStore) -
         intake.submissions.iter().filter(|submission| submission.standing == Standing::Accepted);
     let bar = progress::bar("building and running", accepted.count() * course.exercises.len());
     let each = intake.submissions.par_iter().with_max_len(1);
-    let (mut students, mut programs): (Vec<_>, Vec<_>) =
-        each.map(|submission| student(lab, course, submission, store, &bar)).unzip();
+    let (mut students, mut programs): (Vec<_>, Vec<_>) = phase("build and run", || {
+        each.map(|submission| student(lab, course, submission, store, &bar)).unzip()
+    });
     drop(bar);
 
     let mut exercises = Vec::new();

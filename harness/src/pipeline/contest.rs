@@ -32,7 +32,9 @@ pub fn hold(lab: &Lab, exercise: &Exercise, entries: Vec<Entry>) -> Option<Table
     let key = key.and_all(field.iter().map(|program| &program.hash));
     let play =
         || contest.play(lab, &field, &progress::bar(&format!("playing {}", exercise.name), 0));
-    let standings = match guarded(|| lab.cache.memo(&key, play)) {
+    let standings = match crate::timings::phase("contest", || {
+        guarded(|| lab.cache.memo(&key, play))
+    }) {
         Ok(standings) => standings,
         Err(cause) => {
             entrants.into_iter().for_each(|(_, attempt)| attempt.needs_attention(cause.clone()));

@@ -1,6 +1,7 @@
 //! Results for people and programs to read. Nothing here works out a mark.
 
 pub mod closing;
+mod lock;
 mod marks_csv;
 pub mod self_test;
 mod sources;
@@ -8,6 +9,7 @@ pub mod text_table;
 
 use std::path::Path;
 
+pub use lock::Lock;
 pub use sources::SourceStore;
 
 use crate::atomic::Staged;

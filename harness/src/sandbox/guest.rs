@@ -6,6 +6,7 @@ use wasmtime::{InstancePre, Linker, Module, Store, Trap, TypedFunc};
 use super::imports::{self, Allowance, State};
 use super::{Host, failure, protocol_fault};
 use crate::fault::{Fault, Halt};
+use crate::timings;
 
 const ENTRY: &str = "botmark_call";
 
@@ -43,12 +44,12 @@ impl<H: Host> Linked<H> {
         store.limiter(|state| &mut state.allowance);
         // wasmtime's own start-up code, which fills memory and tables, is metered too.
         store.set_fuel(memory as u64 * 2).map_err(harness)?;
-        let instance = ready.instantiate(&mut store).map_err(|error| {
-            match store.data().allowance.refused {
+        let instance = timings::INSTANCES.time(|| ready.instantiate(&mut store)).map_err(
+            |error| match store.data().allowance.refused {
                 true => out_of_memory(memory).into(),
                 false => harness(error),
-            }
-        })?;
+            },
+        )?;
         store.data_mut().memory = instance.get_memory(&mut store, "memory");
         let entry = instance.get_typed_func(&mut store, ENTRY).map_err(|_| {
             let hint = "remove any `#![cfg(..)]` from the top of the file";
@@ -80,7 +81,7 @@ impl<H: Host> Guest<H> {
         let length = state.inbox.len() as u32;
 
         self.store.set_fuel(*fuel).map_err(harness)?;
-        let ended = self.entry.call(&mut self.store, length);
+        let ended = timings::GUESTS.time(|| self.entry.call(&mut self.store, length));
         let used = self.store.data().allowance.used.max(self.paid_for);
         *fuel =
             self.store.get_fuel().map_err(harness)?.saturating_sub((used - self.paid_for) as u64);

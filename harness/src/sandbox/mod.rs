@@ -15,6 +15,7 @@ pub use trace::Trace;
 
 use crate::cache::Cache;
 use crate::fault::Fault;
+use crate::timings;
 
 pub const WASMTIME_VERSION: &str = wasmtime_environ::VERSION;
 
@@ -73,7 +74,8 @@ impl Sandbox {
         let code = match self.cache.get(&key) {
             Some(code) => code,
             None => {
-                let code = engine.precompile_module(wasm).map_err(failure)?;
+                let code =
+                    timings::CRANELIFT.time(|| engine.precompile_module(wasm)).map_err(failure)?;
                 self.cache.put(&key, &code);
                 code
             }

@@ -3,9 +3,12 @@
 //! The cache is only ever a shortcut: an entry that is missing, damaged or not ours is a miss, and
 //! one that cannot be written is dropped.
 
+pub mod upkeep;
+
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use anyhow::Context;
@@ -20,7 +23,8 @@ const ENTRIES: &str = "entries-1";
 
 pub struct Cache {
     /// `None` when nothing is kept.
-    entries: Option<PathBuf>,
+    folder: Option<PathBuf>,
+    has_grown: AtomicBool,
     /// Seals each entry. Some hold native code, which must never be loaded on another's word.
     secret: [u8; 32],
     /// The hash of this program: another build may judge differently.
@@ -44,14 +48,19 @@ impl Cache {
     }
 
     pub fn disabled() -> Self {
-        Self { entries: None, secret: [0; 32], program: [0; 32] }
+        Self { folder: None, has_grown: false.into(), secret: [0; 32], program: [0; 32] }
     }
 
     fn open_in(folder: &Path) -> anyhow::Result<Self> {
         let secret = secret(folder).with_context(|| format!("cannot use {}", folder.display()))?;
         let mut program = blake3::Hasher::new();
         program.update_reader(File::open(std::env::current_exe()?)?)?;
-        Ok(Self { entries: Some(folder.join(ENTRIES)), secret, program: program.finalize().into() })
+        Ok(Self {
+            folder: Some(folder.to_owned()),
+            has_grown: false.into(),
+            secret,
+            program: program.finalize().into(),
+        })
     }
 
     /// Starts a key for work whose result depends on botmark's own code.
@@ -72,6 +81,7 @@ impl Cache {
     pub fn put(&self, key: &Digest, bytes: &[u8]) {
         let name = key.hex();
         if let Some(path) = self.path(&name) {
+            self.has_grown.store(true, Ordering::Relaxed);
             atomic::write(&path, [self.seal(&name, bytes).as_bytes(), bytes].concat()).ok();
         }
     }
@@ -99,7 +109,7 @@ impl Cache {
     }
 
     fn path(&self, name: &str) -> Option<PathBuf> {
-        Some(self.entries.as_ref()?.join(&name[..2]).join(name))
+        Some(self.folder.as_ref()?.join(ENTRIES).join(&name[..2]).join(name))
     }
 
     fn seal(&self, name: &str, bytes: &[u8]) -> blake3::Hash {
@@ -107,8 +117,23 @@ impl Cache {
     }
 }
 
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if let Some(folder) =
+            self.folder.as_ref().filter(|_| self.has_grown.load(Ordering::Relaxed))
+        {
+            upkeep::prune(folder, upkeep::bound());
+        }
+    }
+}
+
 /// Reads the folder's secret, making a new one if there is none that only this user could know.
 fn secret(folder: &Path) -> io::Result<[u8; 32]> {
+    let mut entries = fs::DirBuilder::new();
+    // They hold students' code, and results on hidden mazes.
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut entries, 0o700);
+    entries.recursive(true).create(folder.join(ENTRIES))?;
     let path = folder.join(SECRET);
     let read = || {
         let mut file = File::open(&path).ok().filter(is_private)?;
@@ -120,7 +145,6 @@ fn secret(folder: &Path) -> io::Result<[u8; 32]> {
     }
     let mut secret = [0; 32];
     getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
-    fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(&secret)?;
     match file.persist_noclobber(&path) {

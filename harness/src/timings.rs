@@ -1,0 +1,113 @@
+//! Where a run's time goes, for `grade --timings`. No mark depends on any of it.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use serde::Serialize;
+
+static ENABLED: AtomicBool = AtomicBool::new(false);
+static PHASES: Mutex<Vec<Phase>> = Mutex::new(Vec::new());
+
+pub static RUSTC: Meter = Meter::new("rustc");
+pub static CRANELIFT: Meter = Meter::new("cranelift");
+pub static INSTANCES: Meter = Meter::new("new instances");
+pub static GUESTS: Meter = Meter::new("guest calls");
+
+/// One kind of work, added up over all threads.
+pub struct Meter {
+    name: &'static str,
+    count: AtomicU64,
+    nanoseconds: AtomicU64,
+}
+
+#[derive(Clone, Serialize)]
+struct Phase {
+    name: String,
+    wall: f64,
+    /// Ours, and that of the compilers that we ran.
+    cpu: f64,
+    compilers_cpu: f64,
+    /// The most that botmark itself has held so far.
+    peak_mib: f64,
+}
+
+pub fn enable() {
+    ENABLED.store(true, Relaxed);
+}
+
+impl Meter {
+    const fn new(name: &'static str) -> Self {
+        Self { name, count: AtomicU64::new(0), nanoseconds: AtomicU64::new(0) }
+    }
+
+    #[inline]
+    pub fn time<T>(&self, work: impl FnOnce() -> T) -> T {
+        let start = ENABLED.load(Relaxed).then(Instant::now);
+        let result = work();
+        if let Some(start) = start {
+            self.nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+            self.count.fetch_add(1, Relaxed);
+        }
+        result
+    }
+}
+
+/// Times a step of the pipeline. Steps do not overlap.
+pub fn phase<T>(name: &str, work: impl FnOnce() -> T) -> T {
+    let (start, before) = (Instant::now(), usage());
+    let result = work();
+    let after = usage();
+    let compilers_cpu = after.children - before.children;
+    PHASES.lock().unwrap_or_else(PoisonError::into_inner).push(Phase {
+        name: name.to_owned(),
+        wall: start.elapsed().as_secs_f64(),
+        cpu: after.own - before.own + compilers_cpu,
+        compilers_cpu,
+        peak_mib: after.peak_mib,
+    });
+    result
+}
+
+/// Everything measured so far. Times are in seconds.
+pub fn report() -> serde_json::Value {
+    let meters = [&RUSTC, &CRANELIFT, &INSTANCES, &GUESTS].map(|meter| {
+        let seconds = meter.nanoseconds.load(Relaxed) as f64 / 1e9;
+        (
+            meter.name.to_owned(),
+            serde_json::json!({ "count": meter.count.load(Relaxed), "seconds": seconds }),
+        )
+    });
+    let phases = PHASES.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    serde_json::json!({ "format": 1, "phases": phases, "work": serde_json::Map::from_iter(meters) })
+}
+
+#[derive(Default)]
+struct Usage {
+    own: f64,
+    children: f64,
+    peak_mib: f64,
+}
+
+#[cfg(unix)]
+fn usage() -> Usage {
+    // SAFETY: zeros are a valid `rusage`, and `getrusage` writes only to the one that it is given.
+    let [own, children] = [libc::RUSAGE_SELF, libc::RUSAGE_CHILDREN].map(|who| unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(who, &raw mut usage);
+        usage
+    });
+    let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
+    let cpu = |usage: libc::rusage| seconds(usage.ru_utime) + seconds(usage.ru_stime);
+    let per_mib = if cfg!(target_os = "macos") { 1 << 20 } else { 1 << 10 };
+    Usage {
+        own: cpu(own),
+        children: cpu(children),
+        peak_mib: own.ru_maxrss as f64 / f64::from(per_mib),
+    }
+}
+
+#[cfg(not(unix))]
+fn usage() -> Usage {
+    Usage::default()
+}
