@@ -4,5 +4,6 @@ mod grade;
 mod graph;
 mod misbehaviour;
 mod model;
+mod reference;
 mod self_test;
 mod support;

@@ -26,7 +26,11 @@ pub struct Explorer {
     level_before: u8,
     /// The rest of the current route, last node first.
     plan: Vec<NodeId>,
-    /// The entries whose copy of the map lacks something that this bot knows.
+    /// The nodes that this bot has stood on, in the order that it first came to them.
+    trail: Vec<NodeId>,
+    /// Whether it has learnt something on this turn.
+    has_news: bool,
+    /// The nodes that it still has to bring its news to.
     uninformed: Vec<NodeId>,
 }
 
@@ -52,25 +56,40 @@ impl Explorer {
         let was_told = self.knowledge.read(here) && here.moves_made() > 0;
         let has_seen = self.knowledge.observe(here, self.level_before);
         self.level_before = here.resources();
-        if was_told || has_seen {
+        self.has_news = was_told || has_seen;
+        if self.has_news {
             self.plan.clear();
-            self.uninformed = self.entries();
         }
-        self.uninformed.retain(|&entry| entry != here.node());
+        if !self.trail.contains(&here.node()) {
+            self.trail.push(here.node());
+        }
+        self.uninformed.retain(|&node| node != here.node());
     }
 
     /// The route to the most pressing errand, or else to the best exit.
     fn make_plan(&mut self, here: &Visit, merit: Merit) -> Vec<NodeId> {
         let search = Search::new(self.knowledge.map(), here);
+        if self.has_news {
+            self.uninformed = self.noticeboards(&search, here);
+        }
         let scored = SCORED_GENERATIONS.max(self.entries().len() as u32);
         let is_learning = here.generation() + scored < here.generations();
         let errand = if is_learning { self.errand(&search) } else { None };
         let target = errand.or_else(|| self.best_exit(&search, merit));
         let Some(target) = target.or_else(|| least_tried(&search)) else { return Vec::new() };
         if target.is_unexplored() {
-            self.knowledge.log_attempt(target.node);
+            self.knowledge.log_attempt(target.node, target.level_before);
         }
         search.route_to(target)
+    }
+
+    /// Where later bots will look for news: the entries or, if there is no way back to this bot's
+    /// own, the earliest node of its trail that it can still reach.
+    fn noticeboards(&self, search: &Search, here: &Visit) -> Vec<NodeId> {
+        let mut nodes = self.entries();
+        nodes.extend(self.trail.iter().find(|&&node| search.reaches(node)));
+        nodes.retain(|&node| node != here.node());
+        nodes
     }
 
     /// What to do while learning: report home, then sharpen a bound, then try a new node.
@@ -79,7 +98,7 @@ impl Explorer {
         let report = search.arrivals().find(is_report);
         report
             .or_else(|| search.arrivals().find(|end| end.is_informative()))
-            .or_else(|| least_tried(search).filter(|end| end.note.attempts < MAX_ATTEMPTS))
+            .or_else(|| least_tried(search).filter(|end| end.attempts() < MAX_ATTEMPTS))
     }
 
     /// The shortest of the routes out that have the most merit.
@@ -98,5 +117,5 @@ impl Explorer {
 /// The unexplored node with the fewest attempts, reached with as much in hand as possible.
 fn least_tried(search: &Search) -> Option<&Arrival> {
     let unexplored = search.arrivals().filter(|end| end.is_unexplored());
-    unexplored.min_by_key(|end| (end.note.attempts, MAX_RESOURCES - end.level_before))
+    unexplored.min_by_key(|end| (end.attempts(), MAX_RESOURCES - end.level_before))
 }

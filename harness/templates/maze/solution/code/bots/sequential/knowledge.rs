@@ -8,9 +8,9 @@ message! {
     pub struct Note {
         /// Its effect on a bot's level, as far as that has been seen.
         pub adjustment: Adjustment,
-        /// How many bots have set out for it. The dead cannot write, so attempts on a node that
-        /// is still unvisited are the only sign that it kills.
-        pub attempts: u8,
+        /// The highest level that a bot has set out to try it with, and how many did so. The dead
+        /// cannot write, so attempts on a node that is still unvisited are the only sign of danger.
+        pub boldest: (u8, u8),
     }
 }
 
@@ -37,7 +37,7 @@ impl Knowledge {
         let mut is_news = false;
         self.map.merge(found, |mine, theirs| {
             is_news |= mine.refine(theirs.adjustment);
-            mine.attempts = mine.attempts.max(theirs.attempts);
+            mine.boldest = mine.boldest.max(theirs.boldest);
         });
         self.encoded = None;
         is_news
@@ -53,10 +53,10 @@ impl Knowledge {
         is_news
     }
 
-    /// Notes that this bot is setting out for a node that it may not survive.
-    pub fn log_attempt(&mut self, node: NodeId) {
+    /// Notes that this bot is setting out to step into an unexplored node with `level`.
+    pub fn log_attempt(&mut self, node: NodeId, level: u8) {
         let note = self.map.note_mut(node);
-        note.attempts = note.attempts.saturating_add(1);
+        note.boldest = (level.max(note.boldest.0), note.attempts(level).saturating_add(1));
         self.encoded = None;
     }
 
@@ -70,6 +70,12 @@ impl Knowledge {
 }
 
 impl Note {
+    /// The attempts that should worry a bot with `level`: a toll that killed poorer bots may not.
+    pub fn attempts(&self, level: u8) -> u8 {
+        let (tried_with, count) = self.boldest;
+        if level > tried_with { 0 } else { count }
+    }
+
     /// Narrows the adjustment, and says whether that changed it.
     fn refine(&mut self, evidence: Adjustment) -> bool {
         let before = self.adjustment;

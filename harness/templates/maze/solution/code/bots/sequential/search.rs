@@ -22,6 +22,11 @@ pub struct Arrival {
 }
 
 impl Arrival {
+    /// How many bots have tried the last step with at least as much in hand.
+    pub fn attempts(&self) -> u8 {
+        self.note.attempts(self.level_before)
+    }
+
     /// Whether the step is safe and would narrow a bound, by landing below the cap.
     pub fn is_informative(&self) -> bool {
         self.moves > 0
@@ -68,6 +73,11 @@ impl Search {
         self.arrivals.iter()
     }
 
+    /// Whether a safe route leads to `node`.
+    pub fn reaches(&self, node: NodeId) -> bool {
+        self.arrivals().any(|end| end.node == node && end.level > 0)
+    }
+
     /// The nodes on the way to `end`, last first, so that popping them walks the route.
     pub fn route_to(&self, end: &Arrival) -> Vec<NodeId> {
         std::iter::successors(Some(end), |step| self.arrivals.get(step.previous))
@@ -78,7 +88,7 @@ impl Search {
 
     /// A search that holds only the empty route.
     fn standing(here: &Visit) -> Self {
-        let note = Note { adjustment: Adjustment::Exact(0), attempts: 0 };
+        let note = Note { adjustment: Adjustment::Exact(0), ..Note::default() };
         let (node, level) = (here.node(), here.resources());
         let start = Arrival { node, note, level_before: level, level, moves: 0, previous: 0 };
         Self { arrivals: vec![start] }
