@@ -6,7 +6,8 @@ use crate::marking::shown;
 use crate::results::{Results, Student};
 
 pub fn write(file: &mut dyn Write, results: &Results) -> io::Result<()> {
-    let mut csv = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(file);
+    let mut csv =
+        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
     let mut header = ["student_id", "status", "total"].map(str::to_owned).to_vec();
     for exercise in &results.exercises {
         header.extend(
@@ -18,7 +19,12 @@ pub fn write(file: &mut dyn Write, results: &Results) -> io::Result<()> {
     for student in &results.students {
         csv.write_record(row(student, results.exercises.len()))?;
     }
-    csv.flush()
+    let bytes = csv.into_inner().map_err(|error| error.into_error())?;
+    // Without a BOM, Excel garbles accents.
+    if !bytes.is_ascii() {
+        file.write_all("\u{feff}".as_bytes())?;
+    }
+    file.write_all(&bytes)
 }
 
 fn row(student: &Student, exercises: usize) -> Vec<String> {
@@ -37,8 +43,11 @@ fn row(student: &Student, exercises: usize) -> Vec<String> {
     row
 }
 
-/// Keeps a spreadsheet from running the cell as a formula.
+/// Keeps a spreadsheet from running the cell as a formula, even one that splits cells at `;`.
 fn text(cell: &str) -> String {
-    let cell = crate::terminal::plain_line(cell);
-    if cell.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{cell}") } else { cell }
+    let guard = |part: &str| {
+        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        if start.starts_with(['=', '+', '-', '@']) { format!("'{part}") } else { part.to_owned() }
+    };
+    crate::terminal::plain_line(cell).split(';').map(guard).collect::<Vec<_>>().join(";")
 }
