@@ -1,12 +1,20 @@
 //! The commands, one to a file.
 
+mod autograde;
 mod cache;
 mod check;
+mod check;
+mod doctor;
 mod doctor;
 mod explain;
+mod export;
+mod grade;
 mod grade;
 mod graph;
+mod graph;
 mod init;
+mod init;
+mod intake;
 mod manual;
 mod model;
 mod release;
@@ -58,6 +66,12 @@ enum Command {
     Check(check::Check),
     /// Write the students' kit
     Release(release::Release),
+    /// Show who handed in what and when, without compiling
+    Intake(intake::Intake),
+    /// Fill in an LMS's gradebook, or pack a Gradescope autograder
+    Export(export::Export),
+    /// Mark one submission for Gradescope or GitHub Classroom
+    Autograde(autograde::Autograde),
     /// Solve, generate or draw a maze
     Graph(graph::Graph),
     /// Compile an FSP file, and check it for deadlock, safety and progress
@@ -89,6 +103,9 @@ impl Cli {
             Command::Release(release) => release.run(&global),
             Command::Init(init) => init.run(),
             Command::Check(check) => check.run(&global),
+            Command::Intake(intake) => intake.run(&global),
+            Command::Export(export) => export.run(&global),
+            Command::Autograde(autograde) => autograde.run(&global),
             Command::Graph(graph) => graph.run(),
             Command::Model(check) => check.run(),
             Command::Doctor(doctor) => doctor.run(&global),

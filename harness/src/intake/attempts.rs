@@ -1,12 +1,14 @@
 //! Which of a student's attempts counts, and what its lateness costs.
 
+use jiff::Timestamp;
+
 use super::examine::{Contents, examine};
 use super::findings::Findings;
 use super::identify::{Identifier, check_wrapping};
 use super::names::some_of;
 use super::parcel::{Arrival, Parcel};
 use super::policy::Late;
-use super::{Layout, Policy, Record, Register, Scratch, Submission, Timing, Work};
+use super::{Layout, Policy, Record, Register, Scratch, Standing, Submission, Timing, Work};
 
 /// A parcel that has been opened.
 pub struct Attempt {
@@ -43,6 +45,30 @@ impl Choice {
         let standing = self.findings.standing(policy.strict);
         let record = Record { notes: self.findings.into_notes(policy.strict), ..self.record };
         Submission { id, name: self.name, standing, record, work: self.work }
+    }
+}
+
+impl Submission {
+    /// Applies the late policy to work from [`super::single`], whose time and sender an autograder
+    /// was told. `aliases` are ids or addresses.
+    pub fn arrived(
+        &mut self,
+        aliases: &[String],
+        time: Timestamp,
+        policy: &Policy,
+        register: &Register,
+    ) {
+        let who = Identifier { policy, register };
+        let listed = aliases.iter().find_map(|alias| Some(register.student_at(alias)?.id.clone()));
+        let mut names = aliases.iter().filter_map(|alias| who.exactly(alias.split('@').next()?));
+        let id = listed.or_else(|| names.next()).unwrap_or_default();
+        let mut findings = Findings::default();
+        let judge = Judge { id: &id, policy, register, wants_backup: false };
+        judge.lateness(Arrival::At(time), &mut self.record, &mut findings);
+        if findings.rejection().is_some() {
+            self.standing = Standing::Rejected;
+        }
+        self.record.notes.extend(findings.into_notes(policy.strict));
     }
 }
 
@@ -203,7 +229,7 @@ impl Judge<'_> {
                 Merit::OtherCopy => "is not the backup copy",
                 Merit::Improper => other.parcel.findings.rejection().unwrap_or_default(),
                 _ if merit < self.merit(chosen) => "came after the deadline",
-                _ if is_same => "is the same work",
+                _ if is_same && other.contents.hash.is_some() => "is the same work",
                 _ => "is earlier",
             };
             let joint = if merit == Merit::Improper { ": " } else { " " };

@@ -99,8 +99,10 @@ fn add_roster_details(submission: &mut Submission, register: &Register) {
 
 /// Notes on each absent student whose id nearly matches one `typed`, and gives a clause naming them.
 fn point_out(typed: &[&str], origin: &str, absent: &mut [Submission]) -> String {
+    let lost_zeros = absent.iter().any(|s| typed.iter().any(|t| ids::same_number(t, &s.id)));
+    let is_near = if lost_zeros { ids::same_number } else { ids::nearly_equal };
     let mut near = Vec::new();
-    for student in absent.iter_mut().filter(|s| typed.iter().any(|t| ids::nearly_equal(t, &s.id))) {
+    for student in absent.iter_mut().filter(|s| typed.iter().any(|t| is_near(t, &s.id))) {
         student.record.notes.push(format!("{origin} is a near match"));
         near.push(student.id.as_str());
     }

@@ -81,14 +81,16 @@ pub fn is_safe(id: &str) -> bool {
         && id.chars().all(|c| c.is_alphanumeric() || "._-@+".contains(c))
 }
 
-/// Whether one could be the other after a slip of the finger, or without its prefix or zeros.
+/// Whether they differ only by a prefix or leading zeros.
+pub fn same_number(a: &str, b: &str) -> bool {
+    let number = |id| str::trim_start_matches(id, |c: char| c.is_alphabetic() || c == '0');
+    !number(a).is_empty() && number(a).eq_ignore_ascii_case(number(b))
+}
+
+/// [`same_number`], or one slip of the finger apart.
 pub fn nearly_equal(a: &str, b: &str) -> bool {
-    fn number(id: &str) -> &str {
-        id.trim_start_matches(|c: char| c.is_alphabetic() || c == '0')
-    }
-    let (a, b) = (a.to_lowercase(), b.to_lowercase());
-    (!number(&a).is_empty() && number(&a) == number(&b))
-        || (a.len().min(b.len()) >= 4 && strsim::osa_distance(&a, &b) <= 1)
+    let slips = || strsim::osa_distance(&a.to_lowercase(), &b.to_lowercase());
+    same_number(a, b) || (a.len().min(b.len()) >= 4 && slips() <= 1)
 }
 
 #[cfg(test)]

@@ -1,9 +1,12 @@
 //! One e-mail as a parcel: its attachments, its subject, its declaration and the server's time.
 
+use std::borrow::Cow;
 use std::io;
 
 use jiff::Timestamp;
-use mail_parser::{Message, MessageParser, MessagePart, MimeHeaders};
+use mail_parser::decoders::base64::base64_decode;
+use mail_parser::decoders::quoted_printable::quoted_printable_decode;
+use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders};
 
 use super::files::{Content, Entry, spool};
 use super::identify::Identifier;
@@ -47,8 +50,7 @@ pub fn parcel(
                 .reject(format!("the subject is \"{subject}\", not \"{wanted}\"{with_id}"));
         }
     }
-    let parts = (0..message.text_body_count()).filter_map(|index| message.body_text(index));
-    let body = parts.collect::<Vec<_>>().join("\n\n");
+    let body = text_of(&message);
     let declaration = who.policy.declaration.as_deref().map(key);
     if declaration.as_ref().is_some_and(|declaration| !key(&body).contains(declaration)) {
         parcel.findings.reject("the e-mail does not hold the misconduct declaration");
@@ -59,34 +61,52 @@ pub fn parcel(
     Ok(parcel)
 }
 
+/// What the sender wrote, and what they forwarded.
+fn text_of(message: &Message<'_>) -> String {
+    let messages = [message].into_iter().chain(message.attachments().filter_map(|p| p.message()));
+    let parts =
+        messages.flat_map(|m| (0..m.text_body_count()).filter_map(|part| m.body_text(part)));
+    parts.collect::<Vec<_>>().join("\n\n")
+}
+
 fn attach(message: &Message<'_>, parcel: &mut Parcel, scratch: &Scratch) -> io::Result<()> {
-    let mut parts: Vec<&MessagePart<'_>> = message.attachments().collect();
-    while let Some(part) = parts.pop() {
-        let is_zip = part.contents().starts_with(b"PK\x03\x04");
-        if let Some(forwarded) = part.message() {
-            parts.extend(forwarded.attachments());
-        } else if let Some(name) = part.attachment_name().or(is_zip.then_some("attachment.zip")) {
-            add(name, part, parcel, scratch)?;
+    let mut messages = vec![message];
+    while let Some(message) = messages.pop() {
+        for part in message.attachments() {
+            if let Some(forwarded) = part.message() {
+                messages.push(forwarded);
+                continue;
+            }
+            let bytes = as_sent(message, part);
+            let unnamed = if bytes.starts_with(b"PK\x03\x04") { "attachment.zip" } else { "" };
+            let name = part.attachment_name().unwrap_or(unnamed);
+            let path = name.rsplit(['/', '\\']).next().unwrap_or(name).trim().to_owned();
+            if !is_decoration(&path, part) {
+                let (file, size) = spool(&mut &bytes[..], scratch)?;
+                parcel.entries.push(Entry { path, size, content: Content::File(file) });
+            }
         }
     }
     Ok(())
 }
 
-fn add(
-    name: &str,
-    part: &MessagePart<'_>,
-    parcel: &mut Parcel,
-    scratch: &Scratch,
-) -> io::Result<()> {
-    let path = name.rsplit(['/', '\\']).next().unwrap_or(name).trim().to_owned();
-    let is_logo =
-        part.content_id().is_some() && part.content_type().is_some_and(|t| t.ctype() == "image");
-    let is_signature = ["p7s", "asc", "vcf"].contains(&names::extension(&path).as_str());
-    if !is_logo && !is_signature && !path.trim_matches('.').is_empty() {
-        let (file, size) = spool(&mut part.contents(), scratch)?;
-        parcel.entries.push(Entry { path, size, content: Content::File(file) });
-    }
-    Ok(())
+/// The parser turns whatever is labelled as text into UTF-8, which would ruin a mislabelled zip.
+fn as_sent<'a>(message: &'a Message<'_>, part: &'a MessagePart<'_>) -> Cow<'a, [u8]> {
+    let raw = message.raw_message.get(part.offset_body as usize..part.offset_end as usize);
+    let decoded = raw.filter(|_| part.is_text()).and_then(|raw| match part.encoding {
+        Encoding::Base64 => base64_decode(raw),
+        Encoding::QuotedPrintable => quoted_printable_decode(raw),
+        Encoding::None => Some(raw.to_vec()),
+    });
+    decoded.map_or(part.contents().into(), Cow::Owned)
+}
+
+/// A logo or a signature that the mail program added.
+fn is_decoration(name: &str, part: &MessagePart<'_>) -> bool {
+    let is_image = part.content_type().is_some_and(|kind| kind.ctype() == "image");
+    (is_image && part.content_id().is_some())
+        || ["p7s", "asc", "vcf"].contains(&names::extension(name).as_str())
+        || name.trim_matches('.').is_empty()
 }
 
 /// The subject names the student; failing that the sender, then the attachment.

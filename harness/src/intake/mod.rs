@@ -71,6 +71,17 @@ pub enum Standing {
     NeedsAttention,
 }
 
+impl Standing {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Accepted => "accepted",
+            Self::Rejected => "rejected",
+            Self::Missing => "missing",
+            Self::NeedsAttention => "needs-attention",
+        }
+    }
+}
+
 /// How a submission arrived, as kept in `results.json`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -1,18 +1,25 @@
 //! Learning management systems: their gradebooks, their downloads, and marks on the way back.
 
+mod autograded;
+pub mod classroom;
+mod column;
 mod download;
+mod fill;
 mod gradebook;
+pub mod gradescope;
+pub mod gradescope_bundle;
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use autograded::Autograded;
 pub use download::Download;
+pub use fill::{Filled, Mark};
 pub use gradebook::{Gradebook, Member};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[derive(clap::ValueEnum)]
 pub enum Lms {
     Canvas,
     Moodle,

@@ -2,6 +2,7 @@
 
 mod grade;
 mod graph;
+mod intake;
 mod misbehaviour;
 mod model;
 mod reference;

@@ -1,0 +1,78 @@
+//! `botmark autograde`
+
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use base64::Engine;
+
+use super::Global;
+use crate::cache::Cache;
+use crate::lab::Lab;
+use crate::lms::{Autograded, classroom, gradescope};
+use crate::terminal::{plain_line, show};
+use crate::{atomic, intake};
+
+#[derive(clap::Args)]
+pub struct Autograde {
+    /// The submission's folder or zip
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Format,
+    /// Gradescope's submission_metadata.json, for the points, the student and the time
+    #[arg(long, value_name = "FILE")]
+    metadata: Option<PathBuf>,
+    /// The JSON file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Its results.json
+    Gradescope,
+    /// The grading reporter's result, which in GitHub Actions also becomes the step's `result`
+    GithubClassroom,
+}
+
+impl Autograde {
+    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        // The feedback is read on a web page.
+        console::set_colors_enabled(false);
+        let course = global.course()?;
+        let metadata = self.metadata.as_deref().map(gradescope::Metadata::read).transpose()?;
+        let mut intake = intake::single(&self.path, &course.policy, &course.layout())?;
+        let mut submission = intake.submissions.pop().context("there is no work to mark")?;
+        if let Some(metadata) = &metadata {
+            submission.arrived(&metadata.aliases, metadata.time, &course.policy, &course.register);
+        }
+        let lab = Lab::new(&course.root, course.seed, Cache::open());
+        let marked = Autograded::new(&lab, &course, submission)?;
+        let Some(total) = marked.total() else {
+            // With no result, both systems show a failed run rather than a zero.
+            marked.notes().iter().for_each(|note| eprintln!("not marked: {}", plain_line(note)));
+            return Ok(ExitCode::FAILURE);
+        };
+        let result = match self.format {
+            Format::Gradescope => {
+                gradescope::results(&marked, total, metadata.map_or(100.0, |m| m.points))
+            }
+            Format::GithubClassroom => classroom::result(&marked, total),
+        };
+        match &self.out {
+            Some(path) => atomic::write(path, format!("{result:#}\n"))?,
+            None => show(&format!("{result:#}\n"))?,
+        }
+        let outputs = std::env::var_os("GITHUB_OUTPUT");
+        if let Some(outputs) = outputs.filter(|_| self.format == Format::GithubClassroom) {
+            let encoded = base64::engine::general_purpose::STANDARD.encode(result.to_string());
+            let file = OpenOptions::new().append(true).create(true).open(outputs);
+            file.and_then(|mut file| writeln!(file, "result={encoded}"))
+                .context("cannot write to the file that GITHUB_OUTPUT names")?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,157 @@
+//! `botmark export`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, bail, ensure};
+
+use super::{Global, nearby};
+use crate::atomic;
+use crate::input::{InputError, parse_number};
+use crate::lms::{Filled, Gradebook, Lms, Mark, gradescope_bundle};
+use crate::results::{self, Results, Status, Student};
+use crate::terminal::{plain_line, show};
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// [default: the LMS that wrote the gradebook]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+    /// The gradebook, as downloaded from the LMS
+    #[arg(long, value_name = "FILE")]
+    into: Option<PathBuf>,
+    /// The file to write, and then upload
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The marks [default: the course's reports/results.json]
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+    /// The gradebook's column to fill, by title or number [default: the only one that can be meant]
+    #[arg(long, value_name = "TITLE")]
+    column: Option<String>,
+    /// The column's maximum, if the gradebook does not give it
+    #[arg(long, value_name = "POINTS", value_parser = points)]
+    out_of: Option<f64>,
+    /// For gradescope: a botmark built for x86-64 Linux [default: this one]
+    #[arg(long, value_name = "FILE", conflicts_with = "into")]
+    binary: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Fill in a gradebook export
+    Canvas,
+    /// Fill in a grading worksheet
+    Moodle,
+    /// Fill in a Grade Centre download
+    Blackboard,
+    /// Pack the course as an autograder
+    Gradescope,
+}
+
+impl Export {
+    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        let expected = match self.format {
+            None => None,
+            Some(Format::Canvas) => Some(Lms::Canvas),
+            Some(Format::Moodle) => Some(Lms::Moodle),
+            Some(Format::Blackboard) => Some(Lms::Blackboard),
+            Some(Format::Gradescope) => return self.bundle(global),
+        };
+        let into = self.into.as_deref().context(
+            "there is no gradebook to fill in\n  fix: download it from the LMS, and pass `--into FILE`",
+        )?;
+        let results_path = match &self.results {
+            Some(path) => path.clone(),
+            None => global.root()?.join("reports").join(results::FILE),
+        };
+        let is_out = |input: &Path| {
+            self.out.canonicalize().is_ok_and(|out| input.canonicalize().is_ok_and(|i| i == out))
+        };
+        ensure!(
+            !is_out(into) && !is_out(&results_path),
+            "{} is one of the inputs\n  fix: choose another `--out`",
+            self.out.display()
+        );
+        let gradebook = gradebook(into, expected)?;
+        let results = Results::read(&results_path)?;
+        let column = gradebook.mark_column(self.column.as_deref(), &results.title)?;
+        let marks: Vec<Mark<'_>> = results.students.iter().map(mark).collect();
+        let filled = gradebook.fill(&column, self.out_of, &marks)?;
+        atomic::write(&self.out, &filled.bytes)?;
+        show(&format!(
+            "{}Wrote {} of {} students' marks to `{}`, out of {}. Upload {} to {}.\n",
+            exceptions(&filled),
+            filled.written,
+            marks.len(),
+            plain_line(&column.title),
+            filled.maximum,
+            nearby(&self.out),
+            gradebook.lms
+        ))?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn bundle(&self, global: &Global) -> anyhow::Result<ExitCode> {
+        if self.into.is_some() {
+            bail!(
+                "Gradescope marks each hand-in itself, and has no gradebook\n  fix: drop `--into`"
+            );
+        }
+        let binary = self.binary.clone().map_or_else(std::env::current_exe, Ok)?;
+        gradescope_bundle::write(&global.course()?, &binary, &self.out)?;
+        show(&format!(
+            "Upload {} as the assignment's autograder. It holds the hidden inputs and the seed.\n\
+             It gives absolute marks only: Gradescope runs each hand-in alone, with no class to compare.\n",
+            nearby(&self.out)
+        ))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn points(text: &str) -> Result<f64, &'static str> {
+    parse_number(text).filter(|points| *points > 0.0).ok_or("expected a number above 0")
+}
+
+fn gradebook(path: &Path, expected: Option<Lms>) -> Result<Gradebook, InputError> {
+    match (Gradebook::read(path)?, expected) {
+        (Some(found), Some(expected)) if found.lms != expected => {
+            let cause = format!("is from {}, not {expected}", found.lms);
+            Err(InputError::new(path, None, cause, "correct `--format` or `--into`"))
+        }
+        (Some(found), _) => Ok(found),
+        (None, _) => Err(InputError::new(
+            path,
+            None,
+            "does not have the header of a gradebook",
+            "use Canvas's gradebook export, Moodle's grading worksheet or Blackboard's Grade Centre download",
+        )),
+    }
+}
+
+fn mark(student: &Student) -> Mark<'_> {
+    let is_settled = matches!(student.status, Status::Marked | Status::Rejected);
+    let total = student.total.as_ref().filter(|_| is_settled);
+    Mark {
+        id: &student.id,
+        email: student.record.email.as_deref(),
+        account: student.record.account.as_ref(),
+        total: total.map(|total| total.mark).ok_or(student.status.name()),
+    }
+}
+
+fn exceptions(filled: &Filled) -> String {
+    let mut text = String::new();
+    for (title, lines) in [
+        ("Replaced", &filled.replaced),
+        ("No mark written", &filled.untouched),
+        ("In the gradebook but not in the results", &filled.only_in_gradebook),
+        ("In the results but not in the gradebook", &filled.only_in_results),
+    ] {
+        if !lines.is_empty() {
+            text += &format!("{title} ({}):\n", lines.len());
+            text.extend(lines.iter().map(|line| format!("  {}\n", plain_line(line))));
+        }
+    }
+    text
+}

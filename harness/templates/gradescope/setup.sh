@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, to build the autograder's image.
+set -euo pipefail
+root="${AUTOGRADER:-/autograder}"
+export PATH="$PATH:$HOME/.cargo/bin" BOTMARK_CACHE="$root/cache"
+
+# Fuel, and so marks, depend on the compiler: use the instructor's version.
+if [[ "$(rustc --version 2>/dev/null)" != "rustc {rust} "* ]]; then
+    apt-get update
+    apt-get install -y ca-certificates curl
+    curl --proto '=https' -sSf https://sh.rustup.rs |
+        sh -s -- -y --profile minimal --default-toolchain '{rust}' --target wasm32-unknown-unknown
+fi
+
+chmod +x "$root/source/botmark"
+# Fails now, rather than on a student's hand-in, if botmark cannot run in this image.
+"$root/source/botmark" --course "$root/source/course" doctor

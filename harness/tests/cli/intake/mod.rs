@@ -1,0 +1,10 @@
+//! From what students hand in to what an LMS takes back.
+
+mod archives;
+mod autograders;
+mod class;
+mod downloads;
+mod export;
+mod forms;
+mod mail;
+mod roster;
