@@ -3,16 +3,11 @@
 mod autograde;
 mod cache;
 mod check;
-mod check;
-mod doctor;
 mod doctor;
 mod explain;
 mod export;
 mod grade;
-mod grade;
 mod graph;
-mod graph;
-mod init;
 mod init;
 mod intake;
 mod manual;
