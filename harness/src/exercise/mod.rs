@@ -6,6 +6,7 @@ mod dealer;
 mod desk;
 mod disguise;
 mod mazes;
+mod model;
 mod package;
 mod performance;
 mod setup;
@@ -33,6 +34,7 @@ use crate::quality::{self, Quality, Thresholds};
 pub const KINDS: &[Listing] = &[
     Listing { name: "greedy", file: "code/bots/sequential/greedy_bot.rs", load: solo::greedy },
     Listing { name: "quick", file: "code/bots/sequential/quick_bot.rs", load: solo::quick },
+    Listing { name: "model", file: "ltsa/bots.ltsa", load: model::load },
     Listing { name: "dealer", file: "code/bots/concurrent/dealer_bot.rs", load: dealer::load },
 ];
 

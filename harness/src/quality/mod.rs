@@ -11,7 +11,7 @@ mod names;
 mod nesting;
 mod outline;
 mod parameters;
-mod prose;
+pub mod prose;
 mod size;
 mod syntax;
 #[cfg(test)]
@@ -27,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 pub use depth::TooDeep;
 use files::Source;
+pub use names::says_nothing;
 pub use syntax::{check_depth, same_tokens, with_syntax};
 pub use thresholds::Thresholds;
 
@@ -69,12 +70,12 @@ impl Quality {
 
 /// A fault and its price.
 #[derive(Debug, Clone)]
-struct Deduction<'a> {
-    file: &'a str,
-    line: usize,
-    points: f64,
-    message: String,
-    hint: &'static str,
+pub struct Deduction<'a> {
+    pub file: &'a str,
+    pub line: usize,
+    pub points: f64,
+    pub message: String,
+    pub hint: &'static str,
 }
 
 /// Marks the files that rustc compiled. Both maps go from path to text.
@@ -84,22 +85,26 @@ pub fn measure(
     thresholds: &Thresholds,
 ) -> Quality {
     syntax::on_parser_thread(|| match files::own_code(files, starter) {
-        Ok(sources) => tally([
-            sources.iter().flat_map(|source| layout::judge(source, thresholds)).collect(),
-            commenting::judge(&sources, &usage::substantial(&sources, starter)),
-            sources.iter().flat_map(|source| names::judge(source, thresholds)).collect(),
-            sources.iter().flat_map(|source| parameters::judge(source, thresholds)).collect(),
-            sources.iter().flat_map(|source| size::judge(source, thresholds)).collect(),
-            sources.iter().flat_map(|source| nesting::judge(source, thresholds)).collect(),
-        ]),
-        Err(nothing_to_mark) => tally(METRICS.map(|_| vec![nothing_to_mark.clone()])),
+        Ok(sources) => tally(
+            METRICS,
+            [
+                sources.iter().flat_map(|source| layout::judge(source, thresholds)).collect(),
+                commenting::judge(&sources, &usage::substantial(&sources, starter)),
+                sources.iter().flat_map(|source| names::judge(source, thresholds)).collect(),
+                sources.iter().flat_map(|source| parameters::judge(source, thresholds)).collect(),
+                sources.iter().flat_map(|source| size::judge(source, thresholds)).collect(),
+                sources.iter().flat_map(|source| nesting::judge(source, thresholds)).collect(),
+            ],
+        ),
+        Err(nothing_to_mark) => tally(METRICS, METRICS.map(|_| vec![nothing_to_mark.clone()])),
     })
 }
 
-fn tally(deductions: [Vec<Deduction>; 6]) -> Quality {
+/// Takes each metric's deductions from 100.
+pub fn tally<const N: usize>(names: [&str; N], deductions: [Vec<Deduction>; N]) -> Quality {
     let total = |faults: &[Deduction]| faults.iter().map(|fault| fault.points).sum::<f64>();
     let (mut metrics, mut findings) = (Vec::new(), Vec::new());
-    for (name, mut faults) in METRICS.into_iter().zip(deductions) {
+    for (name, mut faults) in names.into_iter().zip(deductions) {
         // Shares such as three thirds must leave exactly nothing.
         let left = 100.0 - total(&faults);
         metrics.push(Metric { name: name.into(), score: if left < 1e-9 { 0.0 } else { left } });

@@ -72,6 +72,12 @@ fn meaningless(name: &Name, thresholds: &Thresholds) -> Option<(String, &'static
     Some((fault, "Name it for what it holds or does, such as `best_exit` or `choose_route`."))
 }
 
+/// Whether `text` is too short or too vague for something that a whole file can see.
+pub fn says_nothing(text: &str) -> bool {
+    let name = Name { text: text.to_owned(), role: Role::Type, line: 0 };
+    meaningless(&name, &Thresholds::default()).is_some()
+}
+
 fn is_placeholder(word: &str) -> bool {
     let one_letter = word.bytes().all(|letter| Some(letter) == word.bytes().next());
     let unpronounceable = word.len() > 5 && !word.contains(['a', 'e', 'i', 'o', 'u', 'y']);

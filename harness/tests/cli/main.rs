@@ -6,5 +6,6 @@ mod intake;
 mod misbehaviour;
 mod model;
 mod reference;
+mod model_exercise;
 mod self_test;
 mod support;

@@ -1,0 +1,118 @@
+//! A model's trials at every size, and the mark that they add up to.
+
+use botmark_fsp::{Budget, Error, Limits, Model, Role};
+
+use super::check::{Check, Weights};
+use super::event::{Action, Size};
+use super::trial::{Failure, Trial};
+
+/// For all the sizes of one composite together. Sound models reach about 450,000 states.
+pub const LIMITS: Limits = Limits { states: 2_000_000, memory: 512 << 20, steps: 500_000_000 };
+/// How many composites are tried when it is not clear which is the whole system.
+const MOST_CANDIDATES: usize = 3;
+
+/// The composites that may be the whole system, likeliest first.
+pub fn candidates(model: &Model) -> Vec<&str> {
+    let is_graph = |name: &&str| name.eq_ignore_ascii_case("graph");
+    let roots = model.roots();
+    if let Some(graph) = roots.iter().copied().rfind(is_graph) {
+        return vec![graph];
+    }
+    // What uses `Graph` may be the whole system, or only a test of it.
+    let graphs = model.names(Role::Composite).filter(is_graph);
+    graphs.chain(roots.into_iter().rev()).take(MOST_CANDIDATES).collect()
+}
+
+pub struct Assessment {
+    pub process: String,
+    pub trials: Vec<Trial>,
+    /// The size at which the trials had to stop.
+    pub too_large: Option<(Size, Error)>,
+    resizable: bool,
+}
+
+impl Assessment {
+    /// Of the candidate that does best. `None` if there is no composite.
+    pub fn best(model: &Model, weights: &Weights) -> Option<Self> {
+        let merit = |it: &Self| it.attention().is_none().then(|| it.score(weights));
+        let mut best: Option<Self> = None;
+        for process in candidates(model) {
+            let next = Self::of(model, process);
+            if merit(&next) == Some(100.0) {
+                return Some(next);
+            }
+            if best.as_ref().is_none_or(|best| merit(&next) > merit(best)) {
+                best = Some(next);
+            }
+        }
+        best
+    }
+
+    fn of(model: &Model, process: &str) -> Self {
+        let resizable = is_resizable(model);
+        let (mut trials, mut too_large) = (Vec::new(), None);
+        let budget = Budget::new(LIMITS);
+        for size in Size::all().filter(|_| resizable) {
+            match Trial::run(model, process, size, &budget) {
+                Ok(trial) => trials.push(trial),
+                Err(error) => {
+                    too_large = Some((size, error));
+                    break;
+                }
+            }
+        }
+        Self { process: process.to_owned(), trials, too_large, resizable }
+    }
+
+    /// Why the checks cannot be trusted with this model.
+    pub fn attention(&self) -> Option<String> {
+        if !self.resizable {
+            return Some(
+                "the model lacks `const MaxBot` or `const MaxNode`, so it cannot be resized".into(),
+            );
+        }
+        // Every check has been judged by the time of the largest size, so that one can be spared.
+        if let Some((size, error)) =
+            self.too_large.as_ref().filter(|(size, _)| *size != Size::LARGEST)
+        {
+            return Some(format!("the model is too large to check with {size}: {error}"));
+        }
+        let unknown =
+            |action: &Action| self.trials.iter().all(|trial| !trial.recognised.contains(action));
+        let word = Action::ALL.into_iter().find(unknown)?.word();
+        Some(format!("`{}` has no label that can be read as `b[bot].{word}[node]`", self.process))
+    }
+
+    pub fn marked(&self) -> impl Iterator<Item = &Trial> {
+        self.trials.iter().filter(|trial| trial.size.is_marked())
+    }
+
+    /// At the smallest size.
+    pub fn failure(&self, check: Check) -> Option<(&Trial, &Failure)> {
+        self.marked().find_map(|trial| Some((trial, trial.failure(check)?)))
+    }
+
+    /// A check that applied at no size has not passed.
+    pub fn passes(&self, check: Check) -> bool {
+        self.failure(check).is_none()
+            && self.marked().any(|trial| trial.verdicts.contains_key(&check))
+    }
+
+    /// Bots with no nodes at all pass most checks, so without pairing the rest earn half.
+    pub fn earns(&self, check: Check) -> f64 {
+        match (self.passes(check), self.passes(Check::Pairing)) {
+            (false, _) => 0.0,
+            (true, false) => 50.0,
+            (true, true) => 100.0,
+        }
+    }
+
+    pub fn score(&self, weights: &Weights) -> f64 {
+        Check::ALL.map(|check| weights.of(check) * self.earns(check)).iter().sum::<f64>()
+            / weights.total()
+    }
+}
+
+pub fn is_resizable(model: &Model) -> bool {
+    Size::CONSTANTS.iter().all(|wanted| model.names(Role::Const).any(|name| name == *wanted))
+}

@@ -1,0 +1,166 @@
+//! The process model: bots and the nodes that broker their deals, in FSP, marked by behaviour.
+
+mod assessment;
+mod check;
+mod comments;
+mod event;
+mod feedback;
+mod observers;
+mod quality;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use anyhow::Context;
+use botmark_fsp::{Budget, ErrorKind, Extent, Model, Note, Target, TokenKind, tokens};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Kind, Performance, Problem, Program, Replay, Setup, Which, fill_in};
+use crate::build::{Build, CompileError, Sources};
+use crate::digest::Digest;
+use crate::fault::{Fault, Place};
+use crate::input::InputError;
+use crate::lab::Lab;
+use crate::marking::{Scheme, shown};
+use crate::quality::{Quality, Thresholds};
+use assessment::{Assessment, LIMITS, candidates, is_resizable};
+use check::{Check, Weights};
+use comments::{Lines, comments};
+use event::Size;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ProcessModel {
+    checks: Weights,
+}
+
+pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
+    let exercise: ProcessModel = setup.settings()?;
+    if exercise.checks.total() == 0.0 {
+        return Err(setup.error(
+            "checks",
+            "every check has weight 0",
+            "give at least one a weight",
+        ));
+    }
+    Ok(Box::new(exercise))
+}
+
+/// Refuses a text in which no candidate for the whole system compiles.
+fn compile(text: &str) -> Result<(), Note> {
+    let model = Model::parse(text).map_err(|error| *error.note)?;
+    let mut refusal = None;
+    for process in candidates(&model) {
+        match try_small(&model, process) {
+            Ok(()) => return Ok(()),
+            Err(error) => refusal = refusal.or(Some(*error.note)),
+        }
+    }
+    Err(refusal.unwrap_or_else(|| Note {
+        span: None,
+        cause: "there is no composite for the whole system".to_owned(),
+        fix: "put the bots and the nodes side by side in `||Graph = (...).`".to_owned(),
+    }))
+}
+
+/// A sound model has a few hundred states at this size, so passing a limit here is a mistake.
+fn try_small(model: &Model, process: &str) -> Result<(), botmark_fsp::Error> {
+    let (as_written, budget) = (Target::named(process), Budget::new(LIMITS));
+    if is_resizable(model) {
+        let small =
+            Target { constants: Size { bots: 2, nodes: 2 }.constants(), ..as_written.clone() };
+        match model.compile(&small, &budget) {
+            Ok(system) => return system.check(Extent::Whole, &budget).map(drop),
+            Err(error) if error.kind == ErrorKind::TooLarge => return Err(error),
+            // If it compiles as written, this costs one check and not the whole exercise.
+            Err(_) => {}
+        }
+    }
+    model.compile(&as_written, &budget).map(drop)
+}
+
+impl ProcessModel {
+    fn mark(&self, text: &str) -> anyhow::Result<Performance> {
+        let assessment = Assessment::best(&Model::parse(text)?, &self.checks);
+        let comments = comments(&tokens(text)?, &Lines::of(text));
+        Ok(assessment
+            .context("the model has no composite")?
+            .performance(&self.checks, &comments)?)
+    }
+}
+
+impl Kind for ProcessModel {
+    fn scheme(&self) -> Scheme {
+        Scheme { absolute: true, comparative: None, comparative_quality: false }
+    }
+
+    fn fingerprint(&self) -> String {
+        Digest::new("model").and(format!("{self:?}")).hex()
+    }
+
+    fn build(&self, _: &Lab, file: &str, sources: &Sources) -> anyhow::Result<Build> {
+        let text = sources.get(file).context("the model is not among the sources")?;
+        let code = compile(text).map(|()| text.clone().into_bytes()).map_err(|note| {
+            let place =
+                note.span.map(|span| Place { file: file.to_owned(), line: span.line(text) });
+            let fault = Fault { place, ..Fault::new(CompileError::NAME, &note.cause, &note.fix) };
+            CompileError { text: note.render("error", file, text) + "\n", faults: vec![fault] }
+        });
+        Ok(Build { files: Sources::from([(file.to_owned(), text.clone())]), code })
+    }
+
+    fn run(&self, _: &Lab, program: &Program) -> anyhow::Result<Performance> {
+        self.mark(str::from_utf8(&program.code)?)
+    }
+
+    fn replay(
+        &self,
+        lab: &Lab,
+        program: &Program,
+        _: &[Program],
+        which: Which,
+    ) -> anyhow::Result<Replay> {
+        let names = Check::ALL.map(Check::name).join(", ");
+        let case = self.run(lab, program)?.cases.into_iter().find(|case| case.name == which.case);
+        let case = case
+            .with_context(|| format!("there is no check `{}`; choose from {names}", which.case))?;
+        let lines = [Some(case.summary), case.fault.map(|fault| fault.message), case.evidence];
+        Ok(Replay::text(lines.into_iter().flatten().map(|line| line + "\n").collect()))
+    }
+
+    fn check(&self, reference: Option<&Performance>) -> Vec<Problem> {
+        let score =
+            reference.and_then(|reference| reference.absolute).filter(|&score| score < 100.0);
+        let failure = |score| {
+            format!(
+                "the reference model scores {}, not 100; `botmark test` on it says why",
+                shown(score)
+            )
+        };
+        score.map(failure).map(Problem::Failure).into_iter().collect()
+    }
+
+    fn brief(&self, file: &str) -> anyhow::Result<String> {
+        let share = |check| shown(100.0 * self.checks.of(check) / self.checks.total());
+        let rows = Check::ALL
+            .map(|check| format!("| {} | {} | {} |", check.name(), check.rule(), share(check)));
+        let Size { bots, nodes } = Size::LARGEST;
+        let more = json!({ "file": file, "rows": rows.join("\n"), "bots": bots, "nodes": nodes, "states": LIMITS.states });
+        fill_in(include_str!("brief.md"), self, more)
+    }
+
+    fn quality(&self, files: &Sources, starter: &Sources, thresholds: &Thresholds) -> Quality {
+        let (file, text) = files.first_key_value().map_or(("", ""), |(file, text)| (file, text));
+        quality::measure(file, text, starter.get(file).map_or("", String::as_str), thresholds)
+    }
+
+    fn is_unchanged(&self, text: &str, starter: &str) -> bool {
+        let code = |text| {
+            let tokens =
+                tokens(text).ok()?.into_iter().filter(|token| token.kind != TokenKind::Comment);
+            Some(tokens.map(|token| token.text).collect::<Vec<_>>())
+        };
+        text == starter || code(text).is_some_and(|own| Some(own) == code(starter))
+    }
+}

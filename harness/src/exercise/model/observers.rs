@@ -1,0 +1,129 @@
+//! Observers that watch every run of a model at one size.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+
+use botmark_fsp::{Budget, Error, Lts, Trace};
+
+use super::event::{Action, Event, Size};
+
+/// A set of bots, one bit each.
+type Bots = u8;
+
+pub struct Runs<'a> {
+    lts: &'a Lts,
+    pub budget: &'a Budget,
+    events: HashMap<&'a str, Event>,
+}
+
+/// What a node's offers and answers so far allow. Offers need not pair in order of arrival, so
+/// an observer cannot always tell who was paired with whom, and keeps every possibility.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Counter {
+    /// Have offered, and not been answered.
+    waiting: Bots,
+    /// For each pairing that explains the run: the waiting bots whose partner has been answered.
+    owed: BTreeSet<Bots>,
+}
+
+impl Counter {
+    /// Each way to explain an answer to `bot`: its partner if that is new, and who is then owed.
+    fn explanations(&self, bot: i32) -> Vec<(Option<i32>, Bots)> {
+        let me = 1 << bot;
+        let mut ways = Vec::new();
+        for &owed in self.owed.iter().filter(|_| self.waiting & me != 0) {
+            if owed & me != 0 {
+                ways.push((None, owed & !me));
+                continue;
+            }
+            let free = self.waiting & !owed & !me;
+            let partners = (0..Size::LARGEST.bots).filter(|other| free & 1 << other != 0);
+            ways.extend(partners.map(|other| (Some(other), owed | 1 << other)));
+        }
+        ways
+    }
+}
+
+/// What the observer of one node saw.
+pub struct Deals {
+    /// A run that ends in an answer which no pairing explains.
+    pub unpaired: Option<Trace>,
+    /// The bots, lower first, that were each other's only possible partner in some run.
+    pub partners: BTreeSet<(i32, i32)>,
+}
+
+impl<'a> Runs<'a> {
+    /// Labels that are no event of this `size` are silent.
+    pub fn new(lts: &'a Lts, size: Size, budget: &'a Budget) -> Self {
+        let event = |label| Some((label, Event::of(label).filter(|event| size.holds(event))?));
+        Self { lts, budget, events: lts.occurring().into_iter().filter_map(event).collect() }
+    }
+
+    /// A shortest run at whose last event `step` gives `None`.
+    fn watch<S: Clone + Eq + Hash>(
+        &self,
+        start: S,
+        mut step: impl FnMut(S, Event) -> Option<S>,
+    ) -> Result<Option<Trace>, Error> {
+        let step = |state: &S, label: &str| match self.events.get(label) {
+            Some(&event) => step(state.clone(), event),
+            None => Some(state.clone()),
+        };
+        self.lts.observe(start, step, self.budget)
+    }
+
+    /// A run in which `bot` leaves its cycle. It may begin at any node.
+    pub fn stray(&self, bot: i32) -> Result<Option<Trace>, Error> {
+        self.watch((Action::Enter, None), |(due, at), event| {
+            if event.bot != bot {
+                return Some((due, at));
+            }
+            let in_place = due == Action::Select || at.is_none_or(|node| node == event.node);
+            (event.action == due && in_place).then_some((due.next(), Some(event.node)))
+        })
+    }
+
+    pub fn deals(&self, node: i32) -> Result<Deals, Error> {
+        let mut partners = BTreeSet::new();
+        let start = Counter { waiting: 0, owed: BTreeSet::from([0]) };
+        let unpaired = self.watch(start, |mut counter, event| {
+            match event.action {
+                Action::Offer if event.node == node => counter.waiting |= 1 << event.bot,
+                Action::Respond if event.node == node => {
+                    let ways = counter.explanations(event.bot);
+                    if let (Some(other), _) = *ways.first()?
+                        && ways.iter().all(|(partner, _)| *partner == Some(other))
+                    {
+                        partners.insert((other.min(event.bot), other.max(event.bot)));
+                    }
+                    counter.waiting &= !(1 << event.bot);
+                    counter.owed = ways.into_iter().map(|(_, owed)| owed).collect();
+                }
+                _ => {}
+            }
+            Some(counter)
+        })?;
+        Ok(Deals { unpaired, partners })
+    }
+
+    /// Whether two nodes can each have an unanswered offer.
+    pub fn overlap(&self) -> Result<bool, Error> {
+        // The run ends as soon as they do, so until then all who wait are at one node.
+        let run = self.watch((0 as Bots, 0), |(waiting, at), event| match event.action {
+            Action::Offer if waiting != 0 && at != event.node => None,
+            Action::Offer => Some((waiting | 1 << event.bot, event.node)),
+            Action::Respond if at == event.node => Some((waiting & !(1 << event.bot), at)),
+            _ => Some((waiting, at)),
+        });
+        Ok(run?.is_some())
+    }
+
+    /// A run after which these are the latest events of their bots.
+    pub fn to(&self, wanted: &[Event]) -> Result<Option<Trace>, Error> {
+        self.watch(0 as Bots, |mut there, event| {
+            there &= !(1 << event.bot);
+            there |= Bots::from(wanted.contains(&event)) << event.bot;
+            (there.count_ones() as usize != wanted.len()).then_some(there)
+        })
+    }
+}
