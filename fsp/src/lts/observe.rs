@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use super::{ERROR, Lts, TAU, Trace};
+use super::{ERROR, Edge, Lts, TAU, Trace};
 use crate::search::Store;
 use crate::{Budget, Result};
 
@@ -35,45 +35,75 @@ impl Lts {
 
     fn first_objection(&self, step: Step, budget: &Budget) -> Result<Option<Trace>> {
         let mut answers: Vec<Option<Option<u32>>> = Vec::new();
-        let mut pairs = Store::<1>::new([0]);
-        let mut arrivals = vec![(0, TAU)];
+        let mut seen = Seen::new(self.states());
+        let mut visits = vec![Visit { observer: 0, state: 0, from: 0, action: TAU }];
         let (mut objection, mut at) = (None, 0);
-        while at < pairs.len() as u32 {
-            let [pair] = pairs.key(at);
-            let (observer, state) = ((pair >> 32) as u32, pair as u32);
+        while let Some(&Visit { observer, state, .. }) = visits.get(at) {
             let row = observer as usize * self.labels.len();
             let needed = answers.len().max(row + self.labels.len());
-            budget.fits(8 * (needed + arrivals.len()) + pairs.bytes())?;
-            budget.work(1 + self.edges(state).len() + pairs.take_collisions())?;
+            budget.fits(8 * needed + 16 * visits.len() + seen.others.bytes())?;
+            budget.work(1 + self.edges(state).len() + seen.others.take_collisions())?;
             answers.resize(needed, None);
-            pairs.reserve(self.edges(state).len());
-            for edge in self.edges(state) {
-                let next = match edge.action {
+            for &Edge { action, to } in self.edges(state) {
+                let next = match action {
                     TAU => Some(observer),
-                    action => *answers[row + action as usize]
+                    _ => *answers[row + action as usize]
                         .get_or_insert_with(|| step(observer, action)),
                 };
-                match next {
-                    None => objection = objection.or(Some((at, edge.action))),
-                    Some(_) if edge.to == ERROR => {}
-                    Some(next) => {
-                        let pair = [u64::from(next) << 32 | u64::from(edge.to)];
-                        if pairs.insert(&pair) as usize == arrivals.len() {
-                            arrivals.push((at, edge.action));
-                        }
-                    }
+                let visit =
+                    Visit { observer: next.unwrap_or(0), state: to, from: at as u32, action };
+                if next.is_none() {
+                    objection.get_or_insert(visit);
+                } else if to != ERROR && seen.insert(visit) {
+                    visits.push(visit);
                 }
             }
             at += 1;
         }
         Ok(objection.map(|last| {
-            let back = std::iter::successors(Some(last), |&(at, _)| {
-                (at != 0).then(|| arrivals[at as usize])
-            });
+            let before = |visit: &Visit| (visit.from != 0).then(|| visits[visit.from as usize]);
+            let back = std::iter::successors(Some(last), before);
             let mut trace: Trace =
-                back.map(|(_, action)| self.labels[action as usize].clone()).collect();
+                back.map(|visit| self.labels[visit.action as usize].clone()).collect();
             trace.reverse();
             trace
         }))
+    }
+}
+
+/// A state with the observer in one of its own, and the visit and action that led there.
+#[derive(Clone, Copy)]
+struct Visit {
+    observer: u32,
+    state: u32,
+    from: u32,
+    action: u32,
+}
+
+/// Most states are only ever met with the observer in one state, which needs no hashing.
+struct Seen {
+    first: Vec<u32>,
+    others: Store<1>,
+}
+
+impl Seen {
+    const NONE: u32 = u32::MAX;
+
+    /// Holds the start.
+    fn new(states: usize) -> Self {
+        let mut first = vec![Self::NONE; states];
+        first[0] = 0;
+        Self { first, others: Store::new([0]) }
+    }
+
+    /// Whether it is new.
+    fn insert(&mut self, Visit { observer, state, .. }: Visit) -> bool {
+        let first = &mut self.first[state as usize];
+        if *first == observer || *first == Self::NONE {
+            return std::mem::replace(first, observer) == Self::NONE;
+        }
+        let known = self.others.len();
+        self.others.reserve(1);
+        self.others.insert(&[u64::from(observer) << 32 | u64::from(state)]) as usize == known
     }
 }

@@ -7,7 +7,7 @@ use super::event::{Action, Size};
 use super::trial::{Failure, Trial};
 
 /// For all the sizes of one composite together. Sound models reach about 450,000 states.
-pub const LIMITS: Limits = Limits { states: 2_000_000, memory: 512 << 20, steps: 500_000_000 };
+pub const LIMITS: Limits = Limits { states: 1_000_000, memory: 512 << 20, steps: 400_000_000 };
 /// How many composites are tried when it is not clear which is the whole system.
 const MOST_CANDIDATES: usize = 3;
 
@@ -26,8 +26,8 @@ pub fn candidates(model: &Model) -> Vec<&str> {
 pub struct Assessment {
     pub process: String,
     pub trials: Vec<Trial>,
-    /// The size at which the trials had to stop.
-    pub too_large: Option<(Size, Error)>,
+    /// The sizes that could not be tried.
+    pub too_large: Vec<(Size, Error)>,
     resizable: bool,
 }
 
@@ -50,15 +50,12 @@ impl Assessment {
 
     fn of(model: &Model, process: &str) -> Self {
         let resizable = is_resizable(model);
-        let (mut trials, mut too_large) = (Vec::new(), None);
+        let (mut trials, mut too_large) = (Vec::new(), Vec::new());
         let budget = Budget::new(LIMITS);
         for size in Size::all().filter(|_| resizable) {
             match Trial::run(model, process, size, &budget) {
                 Ok(trial) => trials.push(trial),
-                Err(error) => {
-                    too_large = Some((size, error));
-                    break;
-                }
+                Err(error) => too_large.push((size, error)),
             }
         }
         Self { process: process.to_owned(), trials, too_large, resizable }
@@ -71,9 +68,11 @@ impl Assessment {
                 "the model lacks `const MaxBot` or `const MaxNode`, so it cannot be resized".into(),
             );
         }
-        // Every check has been judged by the time of the largest size, so that one can be spared.
-        if let Some((size, error)) =
-            self.too_large.as_ref().filter(|(size, _)| *size != Size::LARGEST)
+        // A model that is wrong anyway is marked on what was seen. So is one that lacks only the
+        // largest size, since every check applies at a smaller one too.
+        if let Some((size, error)) = self.too_large.first()
+            && *size != Size::LARGEST
+            && Check::ALL.into_iter().all(|check| self.failure(check).is_none())
         {
             return Some(format!("the model is too large to check with {size}: {error}"));
         }
@@ -98,12 +97,14 @@ impl Assessment {
             && self.marked().any(|trial| trial.verdicts.contains_key(&check))
     }
 
-    /// Bots with no nodes at all pass most checks, so without pairing the rest earn half.
+    /// Bots with no nodes at all fail only pairing and deadlock, so a model that fails pairing
+    /// earns half for the rest, and one that fails both a quarter.
     pub fn earns(&self, check: Check) -> f64 {
-        match (self.passes(check), self.passes(Check::Pairing)) {
-            (false, _) => 0.0,
-            (true, false) => 50.0,
-            (true, true) => 100.0,
+        match [check, Check::Pairing, Check::Deadlock].map(|check| self.passes(check)) {
+            [false, _, _] => 0.0,
+            [true, false, false] => 25.0,
+            [true, false, true] => 50.0,
+            [true, true, _] => 100.0,
         }
     }
 

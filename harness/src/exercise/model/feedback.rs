@@ -46,7 +46,7 @@ impl Assessment {
         };
         let Some((trial, failure)) = self.failure(check) else {
             case.summary = match self.passes(check) {
-                true if score < 100.0 => "holds, but earns half until pairing does".to_owned(),
+                true if score < 100.0 => "holds, but earns less until pairing does".to_owned(),
                 true => check.rule().to_owned(),
                 false => "cannot be judged until the other failures are mended".to_owned(),
             };

@@ -19,7 +19,7 @@ use serde_json::json;
 use super::{Kind, Performance, Problem, Program, Replay, Setup, Which, fill_in};
 use crate::build::{Build, CompileError, Sources};
 use crate::digest::Digest;
-use crate::fault::{Fault, Place};
+use crate::fault::Place;
 use crate::input::InputError;
 use crate::lab::Lab;
 use crate::marking::{Scheme, shown};
@@ -104,8 +104,10 @@ impl Kind for ProcessModel {
         let code = compile(text).map(|()| text.clone().into_bytes()).map_err(|note| {
             let place =
                 note.span.map(|span| Place { file: file.to_owned(), line: span.line(text) });
-            let fault = Fault { place, ..Fault::new(CompileError::NAME, &note.cause, &note.fix) };
-            CompileError { text: note.render("error", file, text) + "\n", faults: vec![fault] }
+            let mut error = CompileError::new(&note.cause, &note.fix);
+            error.text = note.render("error", file, text) + "\n";
+            error.faults[0].place = place;
+            error
         });
         Ok(Build { files: Sources::from([(file.to_owned(), text.clone())]), code })
     }

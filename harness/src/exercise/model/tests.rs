@@ -93,9 +93,9 @@ fn each_mistake_fails_its_own_checks() {
 
 #[test]
 fn doing_nothing_earns_little() {
-    assert_eq!(mark("||Graph = Bots:Bot.").absolute, Some(33.0));
+    assert_eq!(mark("||Graph = Bots:Bot.").absolute, Some(16.5));
     let mute = "Node = STOP + {Bots.{offer, respond}[Nodes]}. ||Graph = (Bots:Bot || Node).";
-    assert_eq!(mark(mute).absolute, Some(11.0));
+    assert_eq!(mark(mute).absolute, Some(5.5));
 }
 
 #[test]
@@ -120,6 +120,17 @@ fn what_cannot_be_judged_goes_to_the_instructor() {
     assert!(renamed.attention.unwrap().contains("b[bot].enter[node]"));
     let fixed = model(&format!("{NODE} {GRAPH}")).replace("MaxBot", "Last");
     assert!(ProcessModel::default().mark(&fixed).unwrap().attention.unwrap().contains("MaxBot"));
+}
+
+#[test]
+fn a_size_that_is_too_large_needs_the_instructor_only_if_the_rest_is_sound() {
+    let swell =
+        "Flip = (on -> off -> Flip). ||Swell = if (MaxBot == 2 && MaxNode == 0) then [1..21]:Flip.";
+    let graph = GRAPH.replace("(Bots:Bot", "(Swell || Bots:Bot");
+    let sound = mark(&format!("{NODE} {swell} {graph}"));
+    assert!(sound.attention.unwrap().contains("too large to check with 3 bots and 1 node"));
+    let wrong = mark(&format!("Node(N=0) = (offer[N] -> respond[N] -> Node). {swell} {graph}"));
+    assert_eq!((failed(&wrong), wrong.attention), ("pairing deadlock partners".to_owned(), None));
 }
 
 #[test]
