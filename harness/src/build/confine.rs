@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 
-pub const CPU_SECONDS: u64 = 30;
+pub const CPU_SECONDS: u64 = 20;
 pub const MEMORY_BYTES: u64 = 2 << 30;
 pub const FILE_BYTES: u64 = 32 << 20;
 

@@ -31,7 +31,7 @@ const MODULE_BYTES: usize = 2 << 20;
 const LOG_BYTES: u64 = 4 << 20;
 
 /// For a compiler that hangs without using CPU. Reaching it is a fault of the harness.
-const BACKSTOP: Duration = Duration::from_secs(20 * CPU_SECONDS);
+const BACKSTOP: Duration = Duration::from_secs(30 * CPU_SECONDS);
 
 /// rustc with our flags and no environment, working in `folder`, whose path it will not record.
 pub fn command(toolchain: &Toolchain, folder: &Path, scratch: &Path) -> Command {

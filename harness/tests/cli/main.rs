@@ -4,6 +4,7 @@ mod grade;
 mod graph;
 mod intake;
 mod misbehaviour;
+mod mishaps;
 mod model;
 mod reference;
 mod model_exercise;

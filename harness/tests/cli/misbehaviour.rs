@@ -1,6 +1,12 @@
 //! Bots that go wrong at run time, and source that reaches for what is not its own.
 
-use crate::support::{GREEDY, Ran, Scratch, WANDER, bot};
+use std::io::{Cursor, Write};
+
+use serde_json::Value;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::support::{GREEDY, Ran, Scratch, WANDER, bot, solution};
 
 /// A bot's `choose`, its outcome, and its fault's name.
 const RUN_TIME: &[(&str, &str, &str)] = &[
@@ -38,32 +44,138 @@ const RUN_TIME: &[(&str, &str, &str)] = &[
     ("botmark_sdk::guest::ask(77, &[]); Move::Leave", "illegal-move", "illegal-move"),
     ("Move::To(here.neighbours()[7])", "panicked", "panicked"),
     ("Move::To(NodeId::from(here.moves_made() - 1))", "panicked", "panicked"),
+    (
+        "loop { botmark_sdk::guest::print(format_args!(\"\\x1b[2J{:9999}\", 0)); }",
+        "out-of-fuel",
+        "too-much-output",
+    ),
+    ("panic!(\"\\x1b[2J=1+1{}\", \"<b>\".repeat(99_999))", "panicked", "panicked"),
+    (
+        "std::panic::set_hook(Box::new(|_| loop { std::hint::black_box(0); })); panic!()",
+        "out-of-fuel",
+        "out-of-fuel",
+    ),
     ("std::process::exit(0)", "panicked", "panicked"),
 ];
 
+/// What is added to a sound bot, and part of its compile error.
+const COMPILE_TIME: &[(&str, &str)] = &[
+    ("const N: u8 = loop {};", "taking a long time"),
+    ("#[allow(long_running_const_eval)] const N: u8 = loop {};", "s of CPU time"),
+    ("macro_rules! again { () => { again!(); } } again!();", "recursion limit"),
+    (
+        "macro_rules! twice { ($($t:tt)*) => { twice!($($t)* $($t)*); } } twice!(a);",
+        "more than the limit",
+    ),
+    ("#[used] static BIG: [u8; 1 << 28] = [1; 1 << 28];", "more than the limit"),
+    ("const A: &str = include_str!(\"/dev/zero\");", "outside the submission"),
+    (
+        "const A: &str = include_str!(\"../../../../../u1000000/code/bots/sequential/greedy_bot.rs\");",
+        "outside the submission",
+    ),
+    ("const A: &str = env!(\"HOME\");", "outside the submission"),
+    ("#[path = \"greedy_bot.rs\"] mod itself;", "circular modules"),
+    ("mod absent;", "file not found for module"),
+    ("#[unsafe(no_mangle)] fn botmark_call() {}", "no_mangle"),
+    ("extern crate serde;", "can't find crate"),
+    ("compile_error!(\"\\x1b[2J=1+1 <script>\");", "=1+1 <script>"),
+    ("/* never closed", "unterminated block comment"),
+    ("fn open() {", "unclosed delimiter"),
+];
+
+fn zip(names: &[&str], options: SimpleFileOptions, contents: &[u8]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for name in names {
+        zip.start_file(*name, options).unwrap();
+        zip.write_all(contents).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn bad_archives() -> Vec<Vec<u8>> {
+    let (options, source) = (SimpleFileOptions::default(), bot(WANDER).into_bytes());
+    let sound = zip(&[GREEDY], options, &source);
+    let mut linked = ZipWriter::new(Cursor::new(Vec::new()));
+    linked.add_symlink(GREEDY, "/etc/hostname", options).unwrap();
+    let mut twins = ZipWriter::new_append(Cursor::new(sound.clone())).unwrap();
+    twins.start_file(GREEDY.to_uppercase(), options).unwrap();
+    twins.write_all(bot("Move::Leave").as_bytes()).unwrap();
+    let mut flipped =
+        zip(&[GREEDY], options.compression_method(zip::CompressionMethod::Stored), &source);
+    flipped[120] ^= 1;
+    vec![
+        Vec::new(),
+        b"not a zip".to_vec(),
+        sound[..sound.len() / 2].to_vec(),
+        flipped,
+        linked.finish().unwrap().into_inner(),
+        zip(&[GREEDY, "../../escape.rs"], options, &source),
+        zip(&[GREEDY, "/absolute.rs"], options, &source),
+        zip(&[&format!("{}{GREEDY}", "a/".repeat(200))], options, &source),
+        zip(&[GREEDY], options, &vec![b' '; 20 << 20]),
+        twins.finish().unwrap().into_inner(),
+    ]
+}
+
 #[test]
-fn each_misbehaving_bot_gets_its_own_outcome_and_the_batch_goes_on() {
+fn each_misbehaving_submission_gets_its_own_verdict_and_honest_scores_stand() {
     let course =
         Scratch::course("[[exercise]]\nname = 'greedy'\nfuel = 150_000_000\nfuel_strikes = 1");
-    let id = |index: usize| format!("u{index:07}");
-    for (index, (body, ..)) in RUN_TIME.iter().enumerate() {
-        course.hand_in(&id(index), GREEDY, bot(body));
-    }
+    course.hand_in("u1000000", GREEDY, bot(WANDER));
+    course.copy(&solution().join("code/bots"), "submissions/u1000001/code/bots");
+    let attempt = |results: &Value, id: &str| {
+        let students = results["students"].as_array().unwrap();
+        students.iter().find(|student| student["id"] == id).unwrap()["exercises"][0].clone()
+    };
     course.run(&["grade"]).exits(0);
+    let alone = course.results();
+
+    let id = |group: usize, index: usize| format!("u{group}{index:06}");
+    let archives = bad_archives();
+    assert!(RUN_TIME.len() + COMPILE_TIME.len() + archives.len() >= 40);
+    for (index, (body, ..)) in RUN_TIME.iter().enumerate() {
+        course.hand_in(&id(2, index), GREEDY, bot(body));
+    }
+    for (index, (extra, _)) in COMPILE_TIME.iter().enumerate() {
+        course.hand_in(&id(3, index), GREEDY, bot(WANDER) + extra);
+    }
+    for (index, archive) in archives.iter().enumerate() {
+        course.write(&format!("submissions/{}.zip", id(4, index)), archive);
+    }
+    let ran = course.run(&["grade"]);
+    assert!(
+        !ran.stdout.contains(['\x1b']) && !ran.stdout.contains("harness fault"),
+        "{}",
+        ran.stdout
+    );
+
     let (results, marks) = (course.results(), course.marks());
+    for honest in ["u1000000", "u1000001"] {
+        assert_eq!(
+            attempt(&results, honest)["performance"],
+            attempt(&alone, honest)["performance"]
+        );
+    }
     for (index, (body, outcome, fault)) in RUN_TIME.iter().enumerate() {
-        let detail = &results["students"][index]["exercises"][0]["performance"]["detail"];
-        let first = &detail["graphs"][0]["generations"][0];
+        let first = &attempt(&results, &id(2, index))["performance"]["detail"]["graphs"][0]["generations"]
+            [0];
         assert_eq!(
             (first["outcome"].as_str(), first["fault"].as_str()),
             (Some(*outcome), Some(*fault)),
             "{body}"
         );
-        let row = &marks[&id(index)];
+        let row = &marks[&id(2, index)];
         assert_eq!(
             [&row["status"], &row["total"], &row["notes"]],
             ["marked", "0.00", &format!("greedy: {fault}")]
         );
+    }
+    for (index, (extra, expected)) in COMPILE_TIME.iter().enumerate() {
+        let error = &attempt(&results, &id(3, index))["compile_error"]["text"];
+        assert!(error.as_str().is_some_and(|error| error.contains(expected)), "{extra}: {error}");
+    }
+    for row in (0..archives.len()).map(|index| &marks[&id(4, index)]) {
+        assert!(row["status"] != "marked" && !row["notes"].is_empty(), "{row:?}");
     }
 }
 

@@ -1,0 +1,16 @@
+//! Whatever a guest sends is refused, or is exactly one value.
+#![no_main]
+
+use botmark_sdk::wire::{Decision, Panic};
+use botmark_sdk::{Message, Move, Offer};
+
+fn round_trip<T: Message>(bytes: &[u8]) {
+    assert!(T::from_bytes(bytes).is_none_or(|value| value.to_bytes() == bytes));
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    round_trip::<Move>(bytes);
+    round_trip::<Offer>(bytes);
+    round_trip::<Decision>(bytes);
+    round_trip::<Panic>(bytes);
+});

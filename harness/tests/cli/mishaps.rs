@@ -1,0 +1,298 @@
+//! The machine lets us down: a clear error or a rebuild, and never a wrong mark.
+#![cfg(target_os = "linux")]
+
+use std::fs::{self, File};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::support::{DEALER, GREEDY, Ran, Scratch, WANDER, bot, files, solution};
+
+/// Two students, graded once with a cache and a temporary folder of their own.
+struct Graded {
+    course: Scratch,
+    reports: [String; 2],
+}
+
+impl Graded {
+    fn new() -> Self {
+        let course = Scratch::course(
+            "[[exercise]]\nname = 'greedy'\n[[exercise]]\nname = 'dealer'\nrounds = 4",
+        );
+        course.hand_in("u0000001", GREEDY, bot(WANDER));
+        course.hand_in("u0000002", GREEDY, bot(&format!("here.leave_message(b\"hi\"); {WANDER}")));
+        course.hand_in("u0000002", DEALER, fs::read(solution().join(DEALER)).unwrap());
+        fs::create_dir(course.path("tmp")).unwrap();
+        let mut graded = Self { course, reports: Default::default() };
+        Ran::from(&mut graded.grade(&[])).exits(0);
+        graded.reports = graded.reports_in("reports");
+        graded
+    }
+
+    fn grade(&self, args: &[&str]) -> Command {
+        let mut grade = self.course.command(&["grade", "--timings", "timings.json"]);
+        grade
+            .args(args)
+            .env("BOTMARK_CACHE", self.course.path("cache"))
+            .env("TMPDIR", self.course.path("tmp"));
+        grade
+    }
+
+    /// `grade`, started by `launcher`, such as `unshare`.
+    fn grade_under(&self, launcher: &[&str], args: &[&str]) -> Ran {
+        let grade = self.grade(args);
+        let mut outer = Command::new(launcher[0]);
+        outer.args(&launcher[1..]).arg(grade.get_program()).args(grade.get_args());
+        outer
+            .current_dir(self.course.path(""))
+            .envs(grade.get_envs().map(|(name, value)| (name, value.unwrap())));
+        Ran::from(&mut outer)
+    }
+
+    fn reports_in(&self, out: &str) -> [String; 2] {
+        ["marks.csv", "results.json"].map(|file| self.course.read(&format!("{out}/{file}")))
+    }
+
+    #[track_caller]
+    fn is_unchanged(&self) {
+        assert_eq!(self.reports_in("reports"), self.reports);
+    }
+
+    /// How many compiles and guest calls the last run made.
+    fn work(&self) -> [u64; 2] {
+        let timings: serde_json::Value =
+            serde_json::from_str(&self.course.read("timings.json")).unwrap();
+        ["rustc", "guest calls"].map(|work| timings["work"][work]["count"].as_u64().unwrap())
+    }
+
+    fn compilers_running(&self) -> usize {
+        let folders = fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .filter_map(|process| fs::read_link(process.path().join("cwd")).ok());
+        folders.filter(|folder| folder.starts_with(self.course.path("tmp"))).count()
+    }
+}
+
+fn eventually(what: &str, holds: impl Fn() -> bool) {
+    assert!((0..1200).any(|_| holds() || (sleep(Duration::from_millis(50)), false).1), "{what}");
+}
+
+/// Some containers forbid these, and nothing else can give a test a small disk or drop root.
+fn has_user_namespaces() -> bool {
+    let allowed =
+        Command::new("unshare").args(["-rm", "true"]).status().is_ok_and(|status| status.success());
+    if !allowed {
+        eprintln!("skipped: this machine has no user namespaces");
+    }
+    allowed
+}
+
+#[test]
+fn only_what_changed_is_rebuilt_and_rerun() {
+    let graded = Graded::new();
+    let [compiles, calls] = graded.work();
+    assert_eq!(compiles, 3);
+    graded.course.write("assignment.toml", graded.course.read("assignment.toml") + "weight = 10\n");
+    graded.course.write("roster.csv", "student_id\nu0000001\nu0000002\nu0000003\n");
+    Ran::from(&mut graded.grade(&[])).exits(0).says("1 missing");
+    assert_eq!(graded.work(), [0, 0]);
+
+    graded.course.hand_in("u0000002", GREEDY, bot("Move::Leave"));
+    Ran::from(&mut graded.grade(&[])).exits(0);
+    // One call in each of its 50 generations, and as many again if a replay is recorded.
+    assert!(matches!(graded.work(), [1, 50..=100]) && calls > 1000, "{:?}", graded.work());
+}
+
+#[test]
+fn a_killed_run_leaves_whole_reports_and_the_next_gives_the_same_bytes() {
+    let graded = Graded::new();
+    fs::remove_dir_all(graded.course.path("cache")).unwrap();
+    let mut moment = 2026u64;
+    for signal in ["-KILL", "-INT"].repeat(6) {
+        moment = moment * 48271 % 0x7fff_ffff;
+        let mut grade = graded.grade(&[]).stdout(Stdio::null()).spawn().unwrap();
+        sleep(Duration::from_millis(moment % 1500));
+        Command::new("kill").args([signal, &grade.id().to_string()]).status().unwrap();
+        grade.wait().unwrap();
+        graded.is_unchanged();
+    }
+    eventually("the compilers end", || graded.compilers_running() == 0);
+    fs::remove_dir_all(graded.course.path("reports")).unwrap();
+    Ran::from(&mut graded.grade(&[])).exits(0);
+    graded.is_unchanged();
+    assert_eq!(
+        files(&graded.course.path("tmp")).keys().find(|path| !path.ends_with("claim")),
+        None
+    );
+}
+
+#[test]
+fn no_compiler_outlives_the_run_and_no_second_run_shares_its_reports() {
+    let graded = Graded::new();
+    let endless = "#[allow(long_running_const_eval)] const N: u8 = loop {};";
+    graded.course.hand_in("u0000003", GREEDY, bot(WANDER) + endless);
+    let mut first = graded.grade(&[]).stdout(Stdio::null()).spawn().unwrap();
+    eventually("the compiler starts", || graded.compilers_running() > 0);
+    Ran::from(&mut graded.grade(&[])).exits(2).says("another `botmark grade` is writing");
+    first.kill().unwrap();
+    first.wait().unwrap();
+    // Left alone, it would spin for much longer than this.
+    sleep(Duration::from_secs(2));
+    assert_eq!(graded.compilers_running(), 0);
+    graded.is_unchanged();
+}
+
+#[test]
+fn two_runs_can_fill_one_cache_at_once() {
+    let graded = Graded::new();
+    fs::remove_dir_all(graded.course.path("cache")).unwrap();
+    let runs = ["a", "b"]
+        .map(|out| (out, graded.grade(&["--out", out]).stdout(Stdio::null()).spawn().unwrap()));
+    for (out, mut run) in runs {
+        assert!(run.wait().unwrap().success());
+        assert_eq!(graded.reports_in(out), graded.reports);
+    }
+}
+
+#[test]
+fn a_damaged_cache_is_rebuilt_and_a_full_one_is_pruned() {
+    let graded = Graded::new();
+    for (index, (path, mut bytes)) in files(&graded.course.path("cache"))
+        .into_iter()
+        .filter(|(path, _)| path != "secret")
+        .enumerate()
+    {
+        let middle = bytes.len() / 2;
+        if index % 2 == 0 {
+            bytes.truncate(middle)
+        } else {
+            bytes[middle] ^= 1
+        }
+        graded.course.write(&format!("cache/{path}"), bytes);
+    }
+    Ran::from(graded.grade(&[]).env("BOTMARK_CACHE_MIB", "1")).exits(0);
+    graded.is_unchanged();
+    assert_eq!(graded.work()[0], 3);
+    let size = || files(&graded.course.path("cache")).values().map(Vec::len).sum::<usize>();
+    assert!((1000..=(1 << 20) + 32).contains(&size()));
+
+    Ran::from(
+        graded
+            .course
+            .command(&["cache", "clear"])
+            .env("BOTMARK_CACHE", graded.course.path("cache")),
+    )
+    .exits(0)
+    .says("0 entries");
+    assert_eq!(size(), 32);
+}
+
+#[test]
+fn a_cache_whose_secret_others_can_read_is_not_trusted() {
+    let graded = Graded::new();
+    File::open(graded.course.path("cache/secret"))
+        .unwrap()
+        .set_permissions(PermissionsExt::from_mode(0o644))
+        .unwrap();
+    Ran::from(&mut graded.grade(&[])).exits(0);
+    assert_eq!(graded.work()[0], 3);
+}
+
+#[test]
+fn a_changed_toolchain_rebuilds_and_is_recorded() {
+    let graded = Graded::new();
+    let rustc = std::env::var("BOTMARK_RUSTC").unwrap_or("rustc".into());
+    let real = Ran::from(Command::new(rustc).args(["--print", "sysroot"])).stdout.trim().to_owned();
+    let other = graded.course.path("other");
+    let script = format!(
+        "#!/bin/sh\ncase \"$*\" in\n'--print sysroot') echo {};;\n-vV) echo rustc 9.9.9;;\n*) exec {real}/bin/rustc \"$@\";;\nesac\n",
+        other.display()
+    );
+    // Written by another process, so that no thread of this one holds it open when it is run.
+    graded.course.write("script", script);
+    Ran::from(
+        Command::new("install")
+            .arg("-D")
+            .arg(graded.course.path("script"))
+            .arg(other.join("bin/rustc")),
+    )
+    .exits(0);
+    symlink(Path::new(&real).join("lib"), other.join("lib")).unwrap();
+    Ran::from(
+        graded
+            .grade(&[])
+            .env("BOTMARK_RUSTC", other.join("bin/rustc"))
+            .env("BOTMARK_NO_LANDLOCK", "1"),
+    )
+    .exits(0);
+    assert_eq!(
+        (graded.work()[0], &graded.course.results()["provenance"]["rustc"]),
+        (3, &"rustc 9.9.9".into())
+    );
+    assert_eq!(graded.reports_in("reports")[0], graded.reports[0]);
+}
+
+#[test]
+fn tight_limits_on_files_and_address_space_change_no_mark() {
+    let graded = Graded::new();
+    let limited = ["sh", "-c", "ulimit -n 128 && ulimit -v 3000000 && exec \"$@\"", "sh"];
+    graded.grade_under(&limited, &["--no-cache", "--jobs", "2"]).exits(0);
+    graded.is_unchanged();
+}
+
+#[test]
+fn an_ordinary_user_gets_the_same_marks_or_is_told_of_a_read_only_folder() {
+    if !has_user_namespaces() {
+        return;
+    }
+    let (graded, ordinary) = (Graded::new(), ["unshare", "--map-user=1000", "--map-group=1000"]);
+    graded.grade_under(&ordinary, &["--no-cache"]).exits(0);
+    let set_mode = |mode| {
+        fs::set_permissions(graded.course.path("reports"), PermissionsExt::from_mode(mode)).unwrap()
+    };
+    set_mode(0o555);
+    graded
+        .grade_under(&ordinary, &["--seed", "99"])
+        .exits(2)
+        .says("cannot write")
+        .says("permissions");
+    set_mode(0o755);
+    graded.is_unchanged();
+}
+
+#[test]
+fn a_full_disk_never_gives_a_wrong_mark() {
+    if !has_user_namespaces() {
+        return;
+    }
+    let graded = Graded::new();
+    let right = graded.course.marks();
+    let with_small = |folder: &str, kib: u32, args: &[&str]| {
+        let script = format!("mount -t tmpfs -o size={kib}k small {folder} && exec \"$@\"");
+        graded.grade_under(&["unshare", "-rm", "sh", "-c", &script, "sh"], args)
+    };
+    with_small("cache", 8, &[]).exits(0);
+    graded.is_unchanged();
+    with_small("reports", 16, &[]).exits(2).says("No space left");
+
+    // Closes in on the size at which only the linker's last bytes do not fit.
+    let (mut too_small, mut enough) = (0, 4096);
+    while enough - too_small > 8 {
+        let kib = (too_small + enough) / 2;
+        graded.course.hand_in("u0000001", GREEDY, format!("{}// {kib}", bot(WANDER)));
+        let ran = with_small("tmp", kib, &[]);
+        let row = &graded.course.marks()["u0000001"];
+        if ran.code == Some(0) {
+            assert_eq!(row["greedy_functionality"], right["u0000001"]["greedy_functionality"]);
+            enough = kib;
+        } else {
+            ran.exits(1).says("harness fault");
+            assert_eq!([&row["status"], &row["total"]], ["needs-attention", ""]);
+            too_small = kib;
+        }
+    }
+    assert!(too_small > 0 && enough < 4096);
+}
