@@ -39,6 +39,10 @@ impl Doctor {
                 }
             })?;
         }
+        let found = global.course().ok().zip(lab.compiler.toolchain().ok());
+        if let Some(warning) = found.and_then(|(course, ours)| course.toolchain_warning(ours)) {
+            show(&format!("{}  version: {warning}\n", style("note").yellow()))?;
+        }
         show(&match isolation() {
             true => format!(
                 "{}    isolation: Landlock hides other files from the compiler\n",

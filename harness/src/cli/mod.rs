@@ -15,6 +15,7 @@ mod model;
 mod release;
 mod submit;
 mod test;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -90,10 +91,15 @@ impl Cli {
             .num_threads(threads)
             .stack_size(THREAD_STACK)
             .build_global()?;
+        // `test` waits for its exercises, which must not take a worker from them.
+        if let Command::Test(test) = command {
+            let ended = roomy_thread().spawn(move || test.run(&global))?.join();
+            return ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
         rayon::scope(|_| match command {
             Command::Grade(grade) => grade.run(&global),
             Command::Explain(explain) => explain.run(&global),
-            Command::Test(test) => test.run(&global),
+            Command::Test(_) => unreachable!("it has run above"),
             Command::Submit(submit) => submit.run(&global),
             Command::Release(release) => release.run(&global),
             Command::Init(init) => init.run(),
@@ -119,6 +125,11 @@ impl Global {
     fn course(&self) -> anyhow::Result<Course> {
         Ok(Course::load(&self.root()?, None)?)
     }
+}
+
+/// A thread outside the pool, with as much stack as one inside.
+fn roomy_thread() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(THREAD_STACK)
 }
 
 /// 1 when a command finished but found something wrong.

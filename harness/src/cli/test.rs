@@ -1,12 +1,15 @@
 //! `botmark test`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::mpsc;
 
-use rayon::prelude::*;
+use anyhow::Context;
 use serde_json::json;
 
-use super::{Global, exit_code};
+use super::{Global, exit_code, roomy_thread, watch};
+use crate::build::Sources;
 use crate::cache::Cache;
 use crate::course::{Course, Exercise};
 use crate::exercise::Which;
@@ -26,16 +29,19 @@ pub struct Test {
     exercise: Option<String>,
     /// Use this maze instead of the course's
     #[arg(long, value_name = "FILE")]
-    graph: Option<PathBuf>,
+    pub(super) graph: Option<PathBuf>,
     /// Use this seed instead of the course's
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     /// Show each step, and what the bot printed
     #[arg(long, value_enum, default_value_t = Tracing::Off)]
     trace: Tracing,
     /// Print the results as JSON; a trace then goes to stderr
     #[arg(long)]
     json: bool,
+    /// Test again whenever a file is saved
+    #[arg(long, conflicts_with = "json")]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -44,57 +50,110 @@ enum Tracing {
     Terminal,
 }
 
+/// The course and the work, as they stood at one moment.
+pub(super) struct Trial {
+    pub course: Course,
+    /// The exercises to test, by their places in the course.
+    pub chosen: Vec<usize>,
+    pub path: PathBuf,
+    pub sources: Sources,
+    /// What intake would reject or repair.
+    pub notes: Vec<String>,
+    standing: Standing,
+}
+
 impl Test {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
-        let course = Course::load(&global.root()?, self.graph.as_deref())?;
-        let exercises = match &self.exercise {
-            Some(name) => vec![course.exercise(name)?],
-            None => course.exercises.iter().collect(),
-        };
-        let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), Cache::open());
-        let path = self.path.clone().unwrap_or_else(|| course.enclosing_work());
-        let intake = intake::single(&path, &course.policy, &course.layout())?;
-        let submission = intake
-            .submissions
-            .first()
-            .ok_or_else(|| anyhow::anyhow!("{} holds no work", path.display()))?;
-        let notes = [&intake.warnings[..], &submission.record.notes].concat();
-        notes.iter().for_each(|note| eprintln!("warning: {}", plain_line(note)));
-
-        let sources = submission.work.sources()?;
-        let assessed: Vec<Assessed> = exercises
-            .par_iter()
-            .map(|exercise| assess(&lab, &course, exercise, &sources, Setting::Alone))
-            .collect();
-        if self.trace == Tracing::Terminal {
-            exercises
-                .iter()
-                .zip(&assessed)
-                .try_for_each(|(exercise, assessed)| self.trace(&lab, exercise, assessed))?;
+        if self.watch {
+            return watch::run(&self, global);
         }
-        let attempts: Vec<&Attempt> = assessed.iter().map(|assessed| &assessed.attempt).collect();
+        let trial = self.load(global)?;
+        let course = &trial.course;
+        let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), Cache::open());
+        trial.warn(&lab);
+        let attempts = self.assess_all(&lab, &trial)?;
         if self.json {
-            let exercises = attempts
-                .iter()
-                .map(|attempt| self_test::json(attempt))
-                .collect::<Result<Vec<_>, _>>()?;
-            show(&format!(
-                "{:#}\n",
-                json!({ "format": 1, "seed": lab.seed, "notes": notes, "exercises": exercises })
-            ))?;
-        } else {
-            let texts = attempts
-                .iter()
-                .zip(&exercises)
-                .map(|(attempt, exercise)| self_test::text(attempt, &exercise.file));
-            show(&texts.collect::<Vec<_>>().join("\n"))?;
+            let exercises = attempts.iter().map(self_test::json).collect::<Result<Vec<_>, _>>()?;
+            let (seed, notes) = (lab.seed, &trial.notes);
+            let all = json!({ "format": 1, "seed": seed, "notes": notes, "exercises": exercises });
+            show(&format!("{all:#}\n"))?;
         }
         let found_work = attempts.iter().any(|attempt| attempt.status != Verdict::Missing);
         Ok(exit_code(
-            found_work
-                && submission.standing == Standing::Accepted
-                && attempts.into_iter().all(is_faultless),
+            found_work && trial.standing == Standing::Accepted && attempts.iter().all(is_faultless),
         ))
+    }
+
+    pub(super) fn load(&self, global: &Global) -> anyhow::Result<Trial> {
+        let course = Course::load(&global.root()?, self.graph.as_deref())?;
+        let only = self.exercise.as_ref().map(|name| course.exercise(name)).transpose()?;
+        let is_chosen =
+            |&place: &usize| only.is_none_or(|only| only.name == course.exercises[place].name);
+        let chosen = (0..course.exercises.len()).filter(is_chosen).collect();
+        let path = self.path.clone().unwrap_or_else(|| course.enclosing_work());
+        let mut intake = intake::single(&path, &course.policy, &course.layout())?;
+        let submission = intake
+            .submissions
+            .pop()
+            .with_context(|| format!("{} holds no work", path.display()))?;
+        let notes = [intake.warnings, submission.record.notes].concat();
+        let (sources, standing) = (submission.work.sources()?, submission.standing);
+        Ok(Trial { course, chosen, path, sources, notes, standing })
+    }
+
+    /// Each exercise has a thread, so that rustc checks them all at once. A compile error is shown
+    /// when it is found, and the rest in the course's order.
+    fn assess_all(&self, lab: &Lab, trial: &Trial) -> anyhow::Result<Vec<Attempt>> {
+        let exercises: Vec<&Exercise> = trial.exercises().collect();
+        std::thread::scope(|scope| {
+            let (finished, results) = mpsc::channel();
+            for (place, exercise) in exercises.iter().enumerate() {
+                let (finished, Trial { course, sources, .. }) = (finished.clone(), trial);
+                roomy_thread().spawn_scoped(scope, move || {
+                    let assessed = assess(lab, course, exercise, sources, Setting::Alone);
+                    finished.send((place, assessed)).ok();
+                })?;
+            }
+            drop(finished);
+            let mut is_first = true;
+            let mut report = |place: usize, assessed: &Assessed| {
+                if !std::mem::take(&mut is_first) && !self.json {
+                    show("\n")?;
+                }
+                self.report(lab, exercises[place], assessed)
+            };
+            let is_urgent = |assessed: &Assessed| assessed.attempt.status == Verdict::CompileError;
+            let (mut waiting, mut attempts) = (BTreeMap::new(), Vec::new());
+            for (place, assessed) in results {
+                if is_urgent(&assessed) {
+                    report(place, &assessed)?;
+                }
+                waiting.insert(place, assessed);
+                while let Some(next) = waiting.remove(&attempts.len()) {
+                    if !is_urgent(&next) {
+                        report(attempts.len(), &next)?;
+                    }
+                    attempts.push(next.attempt);
+                }
+            }
+            Ok(attempts)
+        })
+    }
+
+    /// Shows one exercise's trace and result.
+    pub(super) fn report(
+        &self,
+        lab: &Lab,
+        exercise: &Exercise,
+        assessed: &Assessed,
+    ) -> anyhow::Result<()> {
+        if self.trace == Tracing::Terminal {
+            rayon::scope(|_| self.trace(lab, exercise, assessed))?;
+        }
+        if !self.json {
+            show(&self_test::text(&assessed.attempt, &exercise.file))?;
+        }
+        Ok(())
     }
 
     fn trace(&self, lab: &Lab, exercise: &Exercise, assessed: &Assessed) -> anyhow::Result<()> {
@@ -109,6 +168,21 @@ impl Test {
             if self.json { eprint!("{text}") } else { show(&text)? }
         }
         Ok(())
+    }
+}
+
+impl Trial {
+    pub fn exercises(&self) -> impl Iterator<Item = &Exercise> {
+        self.chosen.iter().map(|&place| &self.course.exercises[place])
+    }
+
+    /// Says where marking would differ from this self-test.
+    pub fn warn(&self, lab: &Lab) {
+        let toolchain = lab.compiler.toolchain().ok();
+        let other_rustc = toolchain.and_then(|toolchain| self.course.toolchain_warning(toolchain));
+        for warning in self.notes.iter().chain(&other_rustc) {
+            eprintln!("warning: {}", plain_line(warning));
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::{handout, render};
+use super::{handout, page, render};
 use crate::build::Sources;
 use crate::course::{Course, Exercise};
 use crate::marking::Curve;
@@ -26,8 +26,9 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
     let exercises = course.exercises.iter().map(|exercise| section(exercise, possible));
     let rules = &course.rules;
     let mazes = mazes(course, &mut files)?;
+    let title = if course.title.is_empty() { "Assignment" } else { &course.title };
     let fields = json!({
-        "title": if course.title.is_empty() { "Assignment" } else { &course.title },
+        "title": title,
         "rustc": rustc,
         "exercises": exercises.collect::<anyhow::Result<Vec<_>>>()?,
         "best": (rules.best < weights.len()).then_some(rules.best),
@@ -46,6 +47,11 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
     });
     for page in ["README.md", "BRIEF.md"] {
         files.insert(page.to_owned(), render(page, &fields)?);
+    }
+    for name in ["BRIEF", "TUTORIAL"] {
+        if let Some(markdown) = files.get(&format!("{name}.md")) {
+            files.insert(format!("{name}.html"), page::html(title, markdown)?);
+        }
     }
     Ok(files)
 }

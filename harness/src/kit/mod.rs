@@ -1,9 +1,11 @@
 //! The students' kit: a small course of its own, with the work at its root in the hand-in layout.
 
 mod brief;
+mod changes;
 mod destination;
 mod handout;
 mod pack;
+mod page;
 mod settings;
 mod workspace;
 
@@ -12,6 +14,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
+pub use changes::watch;
 pub use destination::check_destination;
 pub use pack::pack;
 

@@ -88,7 +88,8 @@ impl Assessed {
         (attempt.status, attempt.code_hash) = (Verdict::Ok, Some(program.hash.clone()));
         attempt.quality = Some(quality(lab, course, exercise, &program)?);
         if setting == Setting::Alone || exercise.kind.contest().is_none() {
-            attempt.record(run(lab, exercise, &program)?);
+            // Whichever thread asks, guests run in the pool, for which the sandbox is sized.
+            attempt.record(rayon::scope(|_| run(lab, exercise, &program))?);
         }
         self.program = Some(program);
         Ok(())

@@ -9,4 +9,6 @@ mod model;
 mod reference;
 mod model_exercise;
 mod self_test;
+mod submit;
 mod support;
+mod watch;
