@@ -39,6 +39,11 @@ impl Staged {
         Ok(Self { file, destination: destination.to_owned() })
     }
 
+    /// Where it is until it is committed.
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
     /// Waits for the disk, for files that must survive a power cut.
     pub fn synced(self) -> anyhow::Result<Self> {
         self.file.as_file().sync_all().with_context(|| cannot_write(&self.destination))?;

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::Global;
-use crate::intake::nearly_equal;
 use crate::marking::{Derivation, Step, derivation, shown};
+use crate::moderation::did_you_mean;
 use crate::report::text_table;
 use crate::results::{self, Results};
 use crate::terminal::{plain_line, show};
@@ -33,10 +33,8 @@ impl Explain {
         let mut students = results.students.iter();
         let student = students.find(|student| student.id.to_lowercase() == self.id.to_lowercase());
         let student = student.with_context(|| {
-            let near = results.students.iter().find(|other| nearly_equal(&other.id, &self.id));
-            let fix = near.map_or("use an id from marks.csv".to_owned(), |near| {
-                format!("did you mean `{}`?", near.id)
-            });
+            let ids = results.students.iter().map(|student| student.id.as_str());
+            let fix = did_you_mean(&self.id, ids).unwrap_or("use an id from marks.csv".to_owned());
             format!("the results have no student `{}`\n  fix: {fix}", self.id)
         })?;
 

@@ -8,6 +8,8 @@ use anyhow::ensure;
 use super::{Global, exit_code, nearby};
 use crate::cache::Cache;
 use crate::lab::Lab;
+use crate::moderation::{Decisions, Roll};
+use crate::publication::Publication;
 use crate::report::{self, SourceStore, closing};
 use crate::results::Status;
 use crate::terminal::show;
@@ -28,6 +30,9 @@ pub struct Grade {
     /// Neither read nor write the cache
     #[arg(long)]
     no_cache: bool,
+    /// Set the benchmarks and play the contests anew, as if nothing were published
+    #[arg(long)]
+    afresh: bool,
     /// Write where the time and memory went to this file, as JSON
     #[arg(long, value_name = "FILE")]
     timings: Option<PathBuf>,
@@ -47,11 +52,15 @@ impl Grade {
         let intake = phase("intake", || {
             intake::collect(&submissions, &course.policy, &course.register, &course.layout())
         })?;
+        let decisions = Decisions::load(&course.root, &Roll::before_grading(&course, &intake))?;
+        let published = if self.afresh { None } else { Publication::current(&course.root)? };
         let _lock = report::Lock::take(&out)?;
 
         let cache = if self.no_cache { Cache::disabled() } else { Cache::open() };
         let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), cache);
-        let results = pipeline::grade(&lab, &course, &intake, &SourceStore::in_reports(&out));
+        let store = SourceStore::in_reports(&out);
+        let results =
+            pipeline::grade(&lab, &course, &intake, &store, &decisions, published.as_ref())?;
         phase("reports", || report::write(&out, &results))?;
         if let Some(file) = &self.timings {
             atomic::write(file, format!("{:#}\n", timings::report()))?;

@@ -3,15 +3,18 @@
 mod autograde;
 mod cache;
 mod check;
+mod diff;
 mod doctor;
 mod explain;
 mod export;
 mod grade;
 mod graph;
 mod init;
+mod inspect;
 mod intake;
 mod manual;
 mod model;
+mod publish;
 mod release;
 mod submit;
 mod test;
@@ -50,6 +53,12 @@ struct Global {
 enum Command {
     /// Mark the class
     Grade(grade::Grade),
+    /// Write a worksheet for marking quality by reading, or collect its marks
+    Inspect(inspect::Inspect),
+    /// Freeze the benchmarks and contest fields, and archive the course
+    Publish(publish::Publish),
+    /// Say whose mark moved, and why
+    Diff(diff::Diff),
     /// Derive one student's mark, step by step
     Explain(explain::Explain),
     /// Build, run and score one submission
@@ -98,6 +107,9 @@ impl Cli {
         }
         rayon::scope(|_| match command {
             Command::Grade(grade) => grade.run(&global),
+            Command::Inspect(inspect) => inspect.run(&global),
+            Command::Publish(publish) => publish.run(&global),
+            Command::Diff(diff) => diff.run(&global),
             Command::Explain(explain) => explain.run(&global),
             Command::Test(_) => unreachable!("it has run above"),
             Command::Submit(submit) => submit.run(&global),

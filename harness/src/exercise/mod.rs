@@ -129,6 +129,15 @@ pub trait Contest: Sync {
         field: &[Program],
         progress: &ProgressBar,
     ) -> anyhow::Result<Standings>;
+
+    /// Plays only the games of `program`, in a `field` whose own results are settled. If it is not
+    /// in the field, it borrows seats from those who are, as [`Kind::replay`] must then too.
+    fn play_late(
+        &self,
+        lab: &Lab,
+        field: &[Program],
+        program: &Program,
+    ) -> anyhow::Result<Performance>;
 }
 
 /// Work that compiled.

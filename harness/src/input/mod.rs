@@ -1,6 +1,7 @@
 //! Reading the files that people write: any common encoding, and errors that name the place.
 
 mod bounded;
+mod cell;
 mod date;
 mod error;
 mod number;
@@ -9,11 +10,14 @@ mod table;
 mod table_tests;
 mod text;
 mod toml_file;
+mod versioned;
 
 pub use bounded::{percent, whole};
+pub use cell::inert;
 pub use date::WrittenTime;
 pub use error::InputError;
 pub use number::parse_number;
 pub use table::{Row, Table, key};
-pub use text::{decode, encoding_of, nearest, read_text};
+pub use text::{decode, encoding_of, find_file, nearest, read_text};
 pub use toml_file::TomlFile;
+pub use versioned::read_versioned;

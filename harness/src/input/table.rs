@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::number::parse_number;
 use super::text::read_bytes;
-use super::{InputError, encoding_of, nearest};
+use super::{InputError, encoding_of, inert, nearest};
 
 const SIZE_LIMIT: u64 = 32 << 20;
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -175,6 +175,42 @@ impl Table {
             utf16 if utf16 == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             other => other.encode(&text).0.into_owned(),
         }
+    }
+
+    /// `file`, or a new one, with `rows` at its end and any of their `columns` that it lacked. Its
+    /// own text stays, but in UTF-8, which can hold whatever is added.
+    pub fn extended(
+        file: Option<&Self>,
+        columns: &[&str],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> std::io::Result<Vec<u8>> {
+        let file = file.filter(|file| !file.keys.is_empty());
+        let delimiter = file.map_or(b',', |file| file.delimiter);
+        let mut keys = file.map(|file| file.keys.clone()).unwrap_or_default();
+        let (head, body) = file.map_or(("", ""), |file| file.text.split_at(file.header.span.end));
+        let mut text = head.trim_start_matches('\u{feff}').to_owned();
+        let mut places = Vec::new();
+        for column in columns {
+            places.push(position(&keys, column).unwrap_or_else(|| {
+                text.extend((!keys.is_empty()).then_some(char::from(delimiter)));
+                text += column;
+                keys.push(key(column));
+                keys.len() - 1
+            }));
+        }
+        text = text + body.trim_end_matches(['\r', '\n']) + "\r\n";
+        let mut csv = csv::WriterBuilder::new()
+            .delimiter(delimiter)
+            .terminator(csv::Terminator::CRLF)
+            .from_writer(text.into_bytes());
+        for row in rows {
+            let mut cells = vec![String::new(); keys.len()];
+            places.iter().zip(row).for_each(|(&place, cell)| cells[place] = inert(&cell));
+            csv.write_record(cells)?;
+        }
+        let bytes = csv.into_inner().map_err(|error| error.into_error())?;
+        let bom = if bytes.is_ascii() { "" } else { "\u{feff}" };
+        Ok([bom.as_bytes(), &bytes].concat())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -28,6 +28,13 @@ pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
         _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
     }
+}
+
+/// `Roster.CSV` must work on Linux as it does on Windows.
+pub fn find_file(folder: &Path, name: &str) -> Option<PathBuf> {
+    let listed = folder.read_dir().into_iter().flatten().flatten();
+    let matching = listed.filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
+    matching.map(|entry| entry.path()).max()
 }
 
 /// Reads and decodes a file of at most `limit` bytes.

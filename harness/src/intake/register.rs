@@ -1,10 +1,10 @@
 //! Who is in the class, and whose deadline differs: `roster.csv` and `extensions.csv`.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Policy, ids};
-use crate::input::{InputError, Row, Table, WrittenTime};
+use crate::input::{InputError, Row, Table, WrittenTime, find_file};
 use crate::lms::{Account, Gradebook, Member};
 
 /// Ids are looked up without regard to letter case.
@@ -44,13 +44,13 @@ pub(super) struct Extension {
 impl Register {
     pub fn load(course_dir: &Path, policy: &Policy) -> Result<Self, InputError> {
         let mut register = Self::default();
-        if let Some(path) = find(course_dir, "roster.csv") {
+        if let Some(path) = find_file(course_dir, "roster.csv") {
             match Gradebook::read(&path)? {
                 Some(gradebook) => register.enrol(&gradebook, policy)?,
                 None => register.read_roster(&path, policy)?,
             }
         }
-        if let Some(path) = find(course_dir, "extensions.csv") {
+        if let Some(path) = find_file(course_dir, "extensions.csv") {
             register.read_extensions(&path)?;
         }
         Ok(register)
@@ -168,13 +168,6 @@ impl Register {
     pub(super) fn extension(&self, id: &str) -> Option<&Extension> {
         self.extensions.get(&id.to_lowercase())
     }
-}
-
-/// `Roster.CSV` must work on Linux as it does on Windows.
-fn find(folder: &Path, name: &str) -> Option<PathBuf> {
-    let listed = folder.read_dir().into_iter().flatten().flatten();
-    let matching = listed.filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
-    matching.map(|entry| entry.path()).max()
 }
 
 fn filled(text: &str) -> Option<String> {

@@ -24,6 +24,9 @@ pub struct Rules {
     /// Automatic quality is scaled down when functionality is under this; 0 turns that off.
     #[serde(deserialize_with = "percent")]
     pub quality_gate: f64,
+    /// Markers whose inspection marks are further apart than this are listed.
+    #[serde(deserialize_with = "percent")]
+    pub disagreement: f64,
 }
 
 impl Default for Rules {
@@ -35,6 +38,7 @@ impl Default for Rules {
             percentile: 90.0,
             quality_floor: 50.0,
             quality_gate: 40.0,
+            disagreement: 10.0,
         }
     }
 }

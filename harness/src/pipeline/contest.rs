@@ -3,9 +3,11 @@
 use super::assess::guarded;
 use super::progress;
 use crate::course::Exercise;
-use crate::exercise::{Audience, Program, Table};
+use crate::digest::Digest;
+use crate::exercise::{Audience, Contest, Program, Standings, Table};
 use crate::lab::Lab;
-use crate::results::Attempt;
+use crate::results::{Attempt, Summary};
+use crate::timings::phase;
 
 pub struct Entry<'a> {
     pub id: &'a str,
@@ -22,19 +24,37 @@ pub fn field(programs: impl IntoIterator<Item = Program>) -> Vec<Program> {
     field
 }
 
+/// Names what a `field` will do in the cache.
+pub fn key(lab: &Lab, exercise: &Exercise, field: &[Program]) -> Digest {
+    let key = lab.cache.key("contest").and(exercise.kind.fingerprint()).and(lab.seed.to_le_bytes());
+    key.and_all(field.iter().map(|program| &program.hash))
+}
+
+pub fn standings(
+    lab: &Lab,
+    exercise: &Exercise,
+    contest: &dyn Contest,
+    field: &[Program],
+) -> Result<Standings, String> {
+    let play =
+        || contest.play(lab, field, &progress::bar(&format!("playing {}", exercise.name), 0));
+    phase("contest", || guarded(|| lab.cache.memo(&key(lab, exercise, field), play)))
+}
+
 /// Plays the contest, if the exercise is one, and gives the standings.
-pub fn hold(lab: &Lab, exercise: &Exercise, entries: Vec<Entry>) -> Option<Table> {
+pub fn hold(
+    lab: &Lab,
+    exercise: &Exercise,
+    summary: &mut Summary,
+    entries: Vec<Entry>,
+) -> Option<Table> {
     let contest = exercise.kind.contest().filter(|_| !entries.is_empty())?;
     let (entrants, programs): (Vec<_>, Vec<_>) =
         entries.into_iter().map(|entry| ((entry.id, entry.attempt), entry.program)).unzip();
     let field = field(programs);
-    let key = lab.cache.key("contest").and(exercise.kind.fingerprint()).and(lab.seed.to_le_bytes());
-    let key = key.and_all(field.iter().map(|program| &program.hash));
-    let play =
-        || contest.play(lab, &field, &progress::bar(&format!("playing {}", exercise.name), 0));
-    let standings = match crate::timings::phase("contest", || {
-        guarded(|| lab.cache.memo(&key, play))
-    }) {
+    summary.field =
+        Some(Digest::new("field").and_all(field.iter().map(|program| &program.hash)).hex());
+    let standings = match standings(lab, exercise, contest, &field) {
         Ok(standings) => standings,
         Err(cause) => {
             entrants.into_iter().for_each(|(_, attempt)| attempt.needs_attention(cause.clone()));

@@ -3,6 +3,7 @@
 mod assess;
 mod class;
 mod contest;
+mod latecomers;
 mod progress;
 
 pub use assess::{Assessed, Setting, assess};

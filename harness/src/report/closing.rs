@@ -48,6 +48,9 @@ pub fn summary(results: &Results) -> String {
             .unwrap_or_else(|| student.record.notes.join("; "));
         text += &format!("needs attention: {}: {}\n", plain_line(&student.id), plain_line(&cause));
     }
+    if let Some(number) = results.frozen_by {
+        text += &format!("Marked against what publication {number} froze.\n");
+    }
     text + &counts(&results.students)
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::input::inert;
 use crate::marking::shown;
 use crate::results::{Results, Student};
 
@@ -29,7 +30,7 @@ pub fn write(file: &mut dyn Write, results: &Results) -> io::Result<()> {
 
 fn row(student: &Student, exercises: usize) -> Vec<String> {
     let total = student.total.as_ref();
-    let mut row = vec![text(&student.id), student.status.name().to_owned()];
+    let mut row = vec![inert(&student.id), student.status.name().to_owned()];
     row.push(total.map(|total| shown(total.mark)).unwrap_or_default());
     for index in 0..exercises {
         let attempt = student.exercises.get(index);
@@ -39,15 +40,6 @@ fn row(student: &Student, exercises: usize) -> Vec<String> {
         row.extend(cells.map(|mark| mark.map(shown).unwrap_or_default()));
     }
     row.push(total.map(|total| total.counted.join(" ")).unwrap_or_default());
-    row.push(text(&student.notes().join("; ")));
+    row.push(inert(&student.notes().join("; ")));
     row
-}
-
-/// Keeps a spreadsheet from running the cell as a formula, even one that splits cells at `;`.
-fn text(cell: &str) -> String {
-    let guard = |part: &str| {
-        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        if start.starts_with(['=', '+', '-', '@']) { format!("'{part}") } else { part.to_owned() }
-    };
-    crate::terminal::plain_line(cell).split(';').map(guard).collect::<Vec<_>>().join(";")
 }

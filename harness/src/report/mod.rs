@@ -24,5 +24,9 @@ pub fn write(out: &Path, results: &Results) -> anyhow::Result<()> {
         writeln!(file)
     })?;
     let marks = Staged::new(&out.join(MARKS), |file| marks_csv::write(file, results))?;
+    let (old, new) = (std::fs::read(out.join(results::FILE)), std::fs::read(json.path()));
+    if let Some(old) = old.ok().filter(|old| new.is_ok_and(|new| new != *old)) {
+        crate::atomic::write(&out.join(results::PREVIOUS), old)?;
+    }
     [json.synced()?, marks.synced()?].into_iter().try_for_each(Staged::commit)
 }

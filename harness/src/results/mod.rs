@@ -2,21 +2,24 @@
 
 mod attempt;
 mod judgement;
+mod provenance;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 pub use attempt::{Attempt, Verdict};
 pub use judgement::{Inspection, Override};
+pub use provenance::Provenance;
 
 use crate::exercise::Table;
-use crate::input::InputError;
+use crate::input::{InputError, read_versioned};
 use crate::intake::{Record, Standing};
 use crate::marking::{Benchmarks, Rules, Scheme, Total};
 
 pub const FILE: &str = "results.json";
+/// The last results that differed from those beside it.
+pub const PREVIOUS: &str = "previous-results.json";
 pub const FORMAT: u32 = 1;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -36,16 +39,6 @@ pub struct Results {
     pub students: Vec<Student>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Provenance {
-    pub botmark: String,
-    pub rustc: String,
-    pub wasmtime: String,
-    pub seed: u64,
-    /// Hashes of `assignment.toml`, and of each exercise's settings and inputs.
-    pub inputs: BTreeMap<String, String>,
-}
-
 /// One exercise, across the class.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Summary {
@@ -54,6 +47,9 @@ pub struct Summary {
     pub weight: f64,
     pub scheme: Scheme,
     pub benchmarks: Benchmarks,
+    /// A hash of the programs that met, in a contest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
     /// For the instructor, such as a contest's standings.
     pub tables: Vec<Table>,
     /// Groups of students whose work compiled to the same bytes.
@@ -91,31 +87,7 @@ pub enum Status {
 
 impl Results {
     pub fn read(path: &Path) -> Result<Self, InputError> {
-        #[derive(Deserialize)]
-        struct Head {
-            format: u32,
-        }
-        let again = "run `botmark grade` to write it";
-        let bytes = std::fs::read(path).map_err(|error| {
-            InputError::new(path, None, format!("cannot be read: {error}"), again)
-        })?;
-        let damaged = |error: serde_json::Error| {
-            InputError::new(
-                path,
-                Some(error.line()),
-                format!("is not botmark's results: {error}"),
-                again,
-            )
-        };
-        match serde_json::from_slice::<Head>(&bytes).map_err(damaged)?.format {
-            FORMAT => serde_json::from_slice(&bytes).map_err(damaged),
-            newer => Err(InputError::new(
-                path,
-                None,
-                format!("has format {newer}, which this botmark does not know"),
-                "use the botmark that wrote it, or a later one",
-            )),
-        }
+        read_versioned(path, FORMAT, "botmark's results", "run `botmark grade` to write it")
     }
 }
 
@@ -128,6 +100,7 @@ impl Summary {
             weight,
             scheme,
             benchmarks: Benchmarks::default(),
+            field: None,
             tables: Vec::new(),
             identical: Vec::new(),
         }
@@ -148,6 +121,10 @@ impl Student {
             record,
             exercises: Vec::new(),
         }
+    }
+
+    pub fn attempt(&self, exercise: &str) -> Option<&Attempt> {
+        self.exercises.iter().find(|attempt| attempt.name == exercise)
     }
 
     /// Everything about this student that the instructor should see beside the mark.

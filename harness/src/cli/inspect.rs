@@ -1,0 +1,115 @@
+//! `botmark inspect`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::{Global, nearby};
+use crate::course::Course;
+use crate::input::key;
+use crate::moderation::{self, Decisions, INSPECTION_FILE, Roll, Worksheet};
+use crate::report::SourceStore;
+use crate::results::{self, Results};
+use crate::terminal::{plain_line, show};
+
+#[derive(clap::Args)]
+pub struct Inspect {
+    /// Who will read the work
+    #[arg(long, value_name = "NAME")]
+    marker: Option<String>,
+    /// Only this exercise
+    #[arg(long, value_name = "NAME")]
+    exercise: Option<String>,
+    /// Put codes in place of ids, and blank ids and names out of the sources
+    #[arg(long)]
+    anonymous: bool,
+    /// Draw this many students for a second marker, whether or not their work has been read
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    sample: Option<u32>,
+    /// The seed of the sample [default: the course's]
+    #[arg(long, value_name = "N", requires = "sample")]
+    seed: Option<u64>,
+    /// The worksheet's folder [default: one in the course's worksheets/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Add the marks of a filled-in worksheet to inspection.csv
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["exercise", "anonymous", "sample", "out"])]
+    collect: Option<PathBuf>,
+    /// The results to read [default: the course's reports/results.json]
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+}
+
+impl Inspect {
+    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        let course = global.course()?;
+        let path =
+            self.results.clone().unwrap_or_else(|| course.root.join("reports").join(results::FILE));
+        let mut results = Results::read(&path)?;
+        let roll = Roll::as_graded(&course, &results);
+        let collected =
+            self.collect.as_ref().map(|sheet| self.collect(sheet, &course, &roll, &results));
+        let collected = collected.transpose()?;
+        // Marks may have been entered since the last grading.
+        Decisions::load(&course.root, &roll)?.apply(&mut results);
+        let store = SourceStore::in_reports(path.parent().unwrap_or(Path::new("")));
+        let done = collected.map_or_else(|| self.write(&course, &results, &store), Ok)?;
+        let findings = moderation::findings(&results);
+        show(&(findings.iter().map(|line| plain_line(line) + "\n").collect::<String>() + &done))?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn marker(&self) -> &str {
+        self.marker.as_deref().unwrap_or_default().trim()
+    }
+
+    fn collect(
+        &self,
+        sheet: &Path,
+        course: &Course,
+        roll: &Roll,
+        results: &Results,
+    ) -> anyhow::Result<String> {
+        let sheet = if sheet.is_dir() { sheet.join(Worksheet::FILE) } else { sheet.to_owned() };
+        let rows = moderation::collect(&sheet, &course.root, self.marker(), roll, results)?;
+        Ok(format!(
+            "{} added to {INSPECTION_FILE}, {} already there, {} without a mark. `botmark grade` applies them.\n",
+            rows.added, rows.already_there, rows.blank
+        ))
+    }
+
+    fn write(
+        &self,
+        course: &Course,
+        results: &Results,
+        store: &SourceStore,
+    ) -> anyhow::Result<String> {
+        let exercise = self.exercise.as_ref().map(|name| course.exercise(name)).transpose()?;
+        let worksheet = Worksheet {
+            marker: self.marker(),
+            exercise: exercise.map(|exercise| exercise.name.as_str()),
+            anonymous: self.anonymous,
+            sample: self.sample.map(|size| (size as usize, self.seed.unwrap_or(course.seed))),
+        };
+        let marker = key(worksheet.marker);
+        let name = [
+            Some(if marker.is_empty() { "all" } else { &marker }),
+            worksheet.exercise,
+            self.sample.map(|_| "sample"),
+            self.anonymous.then_some("anonymous"),
+        ];
+        let name = Vec::from_iter(name.into_iter().flatten()).join("-");
+        let folder = self.out.clone().unwrap_or_else(|| course.root.join("worksheets").join(name));
+        let written = worksheet.write(&folder, course, results, store)?;
+        let kept = match written.kept {
+            0 => String::new(),
+            kept => format!("; rows already filled in ({kept}) were kept"),
+        };
+        let sheet = folder.join(Worksheet::FILE);
+        Ok(format!(
+            "{} to read{kept}. The criteria and the sources are beside the worksheet.\n\
+             Worksheet: {sheet}\nWhen it is filled in: botmark inspect --collect {sheet}\n",
+            written.to_read,
+            sheet = nearby(&sheet),
+        ))
+    }
+}

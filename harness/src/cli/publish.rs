@@ -1,0 +1,65 @@
+//! `botmark publish`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::ensure;
+
+use super::{Global, nearby};
+use crate::cache::Cache;
+use crate::lab::Lab;
+use crate::publication;
+use crate::results::{self, Results, Status};
+use crate::terminal::{plain_line, show};
+
+#[derive(clap::Args)]
+pub struct Publish {
+    /// What was handed in [default: the course's submissions/]
+    #[arg(long, value_name = "PATH")]
+    submissions: Option<PathBuf>,
+    /// The results to publish [default: the course's reports/results.json]
+    #[arg(long, value_name = "FILE")]
+    results: Option<PathBuf>,
+    /// Publish though some rows need attention; they are marked later, like late work
+    #[arg(long)]
+    allow_unsettled: bool,
+}
+
+impl Publish {
+    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        let course = global.course()?;
+        let path = self.results.unwrap_or_else(|| course.root.join("reports").join(results::FILE));
+        let reviewed = Results::read(&path)?;
+        ensure!(
+            reviewed.students.iter().any(|student| student.status == Status::Marked),
+            "nobody has a mark yet, so there is nothing to freeze\n  fix: run `botmark grade` on the class's work"
+        );
+        let unsettled =
+            reviewed.students.iter().filter(|student| student.status == Status::NeedsAttention);
+        let unsettled: Vec<&str> = unsettled.map(|student| student.id.as_str()).collect();
+        ensure!(
+            unsettled.is_empty() || self.allow_unsettled,
+            "these rows need attention: {}\n  fix: mend or override them and grade again, or pass `--allow-unsettled`",
+            unsettled.join(", ")
+        );
+
+        let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
+        let lab = Lab::new(&course.root, course.seed, Cache::open());
+        let publication = publication::publish(&lab, &course, &submissions, &reviewed)?;
+        let warnings = publication.results.warnings.iter();
+        let warnings: String =
+            warnings.map(|line| format!("warning: {}\n", plain_line(line))).collect();
+        let (number, frozen_by) = (publication.manifest.number, publication.manifest.frozen_by);
+        let frozen = match frozen_by == number {
+            true => "are now frozen".to_owned(),
+            false => format!("stay as publication {frozen_by} froze them"),
+        };
+        show(&format!(
+            "{warnings}Publication {number} is in {}. The benchmarks and contest fields {frozen}.\n\
+             To rerun it for an appeal: botmark grade --course {}\n",
+            nearby(&publication.folder),
+            nearby(&publication.course())
+        ))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

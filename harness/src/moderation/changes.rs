@@ -1,0 +1,180 @@
+//! Whose mark differs between two gradings, and why.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::intake::Standing;
+use crate::marking::shown;
+use crate::results::{Attempt, Override, Results, Status, Student};
+
+/// One student for whom something differs, though the total may not.
+pub struct Change {
+    pub id: String,
+    /// The total, or the status where that says more.
+    pub before: String,
+    pub after: String,
+    pub reasons: Vec<String>,
+}
+
+/// The earlier and the later of something.
+type Pair<'a, T> = [&'a T; 2];
+
+/// Sorted by id.
+pub fn changes(before: &Results, after: &Results) -> Vec<Change> {
+    let mut class: BTreeMap<&str, [Option<&Student>; 2]> = BTreeMap::new();
+    for (side, results) in [before, after].into_iter().enumerate() {
+        for student in &results.students {
+            class.entry(&student.id).or_default()[side] = Some(student);
+        }
+    }
+    let change = |(id, students): (&str, [Option<&Student>; 2])| {
+        let mut reasons = match students {
+            [Some(old), Some(new)] => reasons([before, after], [old, new]),
+            [None, _] => vec!["new to the class".to_owned()],
+            [_, None] => vec!["withdrawn".to_owned()],
+        };
+        let [was, is] = students.map(outcome);
+        if reasons.is_empty() && was != is {
+            reasons.push(unexplained([before, after]).to_owned());
+        }
+        (!reasons.is_empty()).then(|| Change { id: id.to_owned(), before: was, after: is, reasons })
+    };
+    class.into_iter().filter_map(change).collect()
+}
+
+fn outcome(student: Option<&Student>) -> String {
+    let Some(student) = student else { return "-".to_owned() };
+    match &student.total {
+        Some(total) if student.status == Status::Marked => shown(total.mark),
+        _ => student.status.name().to_owned(),
+    }
+}
+
+fn reasons(gradings: Pair<Results>, students: Pair<Student>) -> Vec<String> {
+    let [old, new] = students;
+    let mut reasons = Vec::new();
+    if old.standing != new.standing {
+        let why = new.record.notes.first().map(|note| format!(" ({note})")).unwrap_or_default();
+        reasons.push(match new.standing {
+            Standing::Accepted => format!("work accepted{why}"),
+            Standing::Rejected => format!("work rejected{why}"),
+            Standing::Missing => "work withdrawn".to_owned(),
+            Standing::NeedsAttention => format!("the hand-in needs attention{why}"),
+        });
+    } else {
+        let mut seen = BTreeSet::new();
+        let names = new.exercises.iter().chain(&old.exercises).map(|attempt| attempt.name.as_str());
+        let names = names.filter(|name| seen.insert(*name));
+        reasons.extend(names.filter_map(|name| exercise(gradings, students, name)));
+        let [was, is] = students.map(|student| student.record.penalty_percent);
+        if was != is {
+            reasons.push(format!("late penalty {was}% -> {is}%"));
+        }
+    }
+    reasons
+        .extend(overriding([&old.overridden, &new.overridden]).map(|why| format!("total: {why}")));
+    let weights = gradings.map(|results| {
+        (results.rules.best, Vec::from_iter(results.exercises.iter().map(|each| each.weight)))
+    });
+    if weights[0] != weights[1] && outcome(Some(old)) != outcome(Some(new)) {
+        reasons.push("total: course changed (weights or `best`)".to_owned());
+    }
+    reasons
+}
+
+fn exercise(gradings: Pair<Results>, students: Pair<Student>, name: &str) -> Option<String> {
+    let attempts = students.map(|student| student.attempt(name));
+    let [Some(old), Some(new)] = attempts else {
+        return Some(format!("{name}: course changed (exercise added or removed)"));
+    };
+    let [was, is] = [old, new]
+        .map(|attempt| attempt.marks.as_ref().map_or("-".to_owned(), |marks| shown(marks.mark)));
+    let figures = [old, new].map(|attempt| {
+        let parts = attempt.parts().map(|marks| [marks.functionality.mark, marks.quality.mark]);
+        (attempt.earned(), parts)
+    });
+    let mut why: Vec<String> = Vec::new();
+    if figures[0].0.is_some() != figures[1].0.is_some() {
+        why.push(
+            if new.earned().is_some() { "no longer needs attention" } else { "needs attention" }
+                .to_owned(),
+        );
+    } else if old.source_hash != new.source_hash {
+        why.push("work changed".to_owned());
+    }
+    if figures[0] != figures[1] {
+        why.extend(circumstances(gradings, [old, new]).into_iter().map(str::to_owned));
+    }
+    let [read, reread] =
+        [old, new].map(|attempt| attempt.inspected().map_or("none".to_owned(), shown));
+    if old.inspected() != new.inspected() {
+        why.push(format!("inspection {read} -> {reread}"));
+    }
+    why.extend(overriding([&old.overridden, &new.overridden]));
+    if why.is_empty() && was != is {
+        why.push(unexplained(gradings).to_owned());
+    }
+    let marks = if was == is { format!("still {is}") } else { format!("{was} -> {is}") };
+    (!why.is_empty()).then(|| format!("{name} {marks}: {}", why.join(", ")))
+}
+
+/// What changed around an attempt and bears on its mark.
+fn circumstances(gradings: Pair<Results>, attempts: Pair<Attempt>) -> Vec<&'static str> {
+    let name = &attempts[0].name;
+    let summaries =
+        gradings.map(|results| results.exercises.iter().find(|each| each.name == *name));
+    let [Some(was), Some(is)] = summaries else { return Vec::new() };
+    let [before, after] = gradings;
+    let scores = attempts.map(|attempt| {
+        let performance = attempt.performance.as_ref();
+        performance
+            .map(|of| (of.absolute, Vec::from_iter(of.measures.iter().map(|each| each.value))))
+    });
+    let has_rerun_otherwise = scores[0] != scores[1];
+    let is_course = before.provenance.seed != after.provenance.seed
+        || before.provenance.inputs.get(name) != after.provenance.inputs.get(name);
+    let bars = [(was, attempts[0]), (is, attempts[1])].map(|(summary, attempt)| {
+        let measures = attempt.performance.iter().flat_map(|performance| &performance.measures);
+        let measures = measures.filter(|_| summary.scheme.comparative.is_some());
+        let bar = |(class, floor): (f64, f64)| class.max(floor);
+        let quality = summary.benchmarks.quality.max(after.rules.quality_floor);
+        let bars = measures.map(|measure| bar(summary.benchmarks.class_and_floor(measure)));
+        Vec::from_iter(bars.chain(summary.scheme.comparative_quality.then_some(quality)))
+    });
+    let is_compared = attempts.iter().all(|attempt| attempt.counts());
+    let causes = [
+        (is_course && has_rerun_otherwise, "course changed (mazes, tests, settings or seed)"),
+        (!before.marks_like(after), "course changed (marking rules)"),
+        (was.field != is.field && has_rerun_otherwise && is_compared, "field changed"),
+        (bars[0] != bars[1] && is_compared, "benchmark moved"),
+    ];
+    causes.into_iter().filter_map(|(holds, cause)| holds.then_some(cause)).collect()
+}
+
+fn overriding(decisions: Pair<Option<Override>>) -> Option<String> {
+    let said = |decision: &Override| {
+        let remark = decision.remark().map(|remark| format!(" ({remark})")).unwrap_or_default();
+        format!("{}{remark}", shown(decision.mark))
+    };
+    match decisions.map(|decision| decision.as_ref().map(said)) {
+        [None, Some(new)] => Some(format!("override to {new}")),
+        [Some(_), None] => Some("override removed".to_owned()),
+        [Some(old), Some(new)] if old != new => Some(format!("override changed to {new}")),
+        _ => None,
+    }
+}
+
+/// The cause of a difference that nothing about the student accounts for.
+fn unexplained([before, after]: Pair<Results>) -> &'static str {
+    if !before.provenance.other_tools(&after.provenance).is_empty() {
+        "the toolchain or botmark changed"
+    } else if before
+        .exercises
+        .iter()
+        .zip(&after.exercises)
+        .any(|(a, b)| a.benchmarks != b.benchmarks)
+    {
+        "benchmark moved"
+    } else {
+        "no input differs: the results were edited, or come from another build of botmark"
+    }
+}

@@ -1,0 +1,48 @@
+//! People's say in the marks: `overrides.csv`, `inspection.csv`, and the means to fill and check
+//! them. They are applied after every bot has run, so changing them runs none again.
+
+mod anonymity;
+mod changes;
+mod inspections;
+mod overrides;
+mod roll;
+mod worksheet;
+
+use std::path::Path;
+
+pub use changes::{Change, changes};
+pub use inspections::{FILE as INSPECTION_FILE, collect, findings};
+pub use roll::{Roll, did_you_mean};
+pub use worksheet::Worksheet;
+
+use crate::input::{InputError, find_file};
+use crate::results::Results;
+
+/// The two files' rows, checked against the class.
+#[derive(Default)]
+pub struct Decisions {
+    overrides: Vec<overrides::Entry>,
+    inspections: Vec<inspections::Entry>,
+}
+
+impl Decisions {
+    /// Both files are optional.
+    pub fn load(course: &Path, roll: &Roll) -> Result<Self, InputError> {
+        let mut decisions = Self::default();
+        if let Some(path) = find_file(course, overrides::FILE) {
+            decisions.overrides = overrides::read(&path, roll)?;
+        }
+        if let Some(path) = find_file(course, inspections::FILE) {
+            decisions.inspections = inspections::read(&path, roll)?;
+        }
+        Ok(decisions)
+    }
+
+    /// Attaches each decision to the work that it is about, for marking to use.
+    pub fn apply(&self, results: &mut Results) {
+        overrides::attach(&self.overrides, results);
+        let unused = inspections::attach(&self.inspections, results);
+        results.warnings.extend(unused);
+        results.warnings.extend(findings(results));
+    }
+}

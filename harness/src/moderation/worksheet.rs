@@ -1,0 +1,119 @@
+//! A folder for one marker: the rows to fill in, the criteria, and the sources to read.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path};
+
+use anyhow::Context;
+
+use super::anonymity::{self, Mask};
+use super::inspections::{self, COLUMNS};
+use crate::atomic;
+use crate::course::Course;
+use crate::input::{Table, find_file, read_text};
+use crate::luck::Luck;
+use crate::report::SourceStore;
+use crate::results::{Attempt, Results, Student};
+
+const CRITERIA: &str = "criteria.md";
+const CRITERIA_LIMIT: u64 = 1 << 20;
+
+pub struct Worksheet<'a> {
+    /// Empty if nobody is named.
+    pub marker: &'a str,
+    pub exercise: Option<&'a str>,
+    pub anonymous: bool,
+    /// How many students to draw, and the seed of the draw.
+    pub sample: Option<(usize, u64)>,
+}
+
+pub struct Written {
+    /// The attempts that wait for this marker.
+    pub to_read: usize,
+    /// The rows of an earlier worksheet that already had a mark or a comment.
+    pub kept: usize,
+}
+
+impl Worksheet<'_> {
+    pub const FILE: &'static str = "worksheet.csv";
+
+    /// A worksheet in which anything has been entered is only ever added to.
+    pub fn write(
+        &self,
+        folder: &Path,
+        course: &Course,
+        results: &Results,
+        store: &SourceStore,
+    ) -> anyhow::Result<Written> {
+        let path = folder.join(Self::FILE);
+        let earlier = path.exists().then(|| inspections::table(&path)).transpose()?;
+        let rows = || earlier.iter().flat_map(Table::rows);
+        let kept = rows()
+            .filter(|row| !(row.get("mark").is_empty() && row.get("comment").is_empty()))
+            .count();
+        let listed: BTreeSet<&str> =
+            rows().filter(|_| kept > 0).map(|row| row.get("read")).collect();
+
+        let (mut new, mut to_read) = (Vec::new(), 0);
+        for student in self.students(results) {
+            let (label, mask) = match self.anonymous {
+                true => (anonymity::code(course.seed, &student.id), Some(Mask::new(student)?)),
+                false => (student.id.clone(), None),
+            };
+            let hide = |text: &str| mask.as_ref().map_or(text.to_owned(), |mask| mask.apply(text));
+            for attempt in self.attempts(student).filter(|attempt| self.is_unread(attempt)) {
+                let hash = attempt.source_hash.clone().unwrap_or_default();
+                let read = format!("sources/{label}/{}-{hash:.8}", attempt.name);
+                for (name, text) in store.fetch(&attempt.files)? {
+                    let name = hide(&name);
+                    let inside = Path::new(&name)
+                        .components()
+                        .filter(|part| matches!(part, Component::Normal(_)));
+                    atomic::write(
+                        &inside.fold(folder.join(&read), |path, part| path.join(part)),
+                        hide(&text),
+                    )?;
+                }
+                to_read += 1;
+                if !listed.contains(read.as_str()) {
+                    let cells = [&label, &attempt.name, "", self.marker, "", &hash, &read];
+                    new.push(cells.map(str::to_owned).to_vec());
+                }
+            }
+        }
+        // By code, since the order of ids would give them away.
+        new.sort_by(|a, b| a[0].cmp(&b[0]));
+        if kept == 0 || !new.is_empty() {
+            let columns = [&COLUMNS[..], &["read"]].concat();
+            let bytes = Table::extended(earlier.as_ref().filter(|_| kept > 0), &columns, new);
+            atomic::write(&path, bytes.context("cannot lay out the worksheet")?)?;
+        }
+        let own = find_file(&course.root, CRITERIA).map(|path| read_text(&path, CRITERIA_LIMIT));
+        let criteria = own.transpose()?.unwrap_or_else(|| include_str!("criteria.md").to_owned());
+        atomic::write(&folder.join(CRITERIA), criteria)?;
+        Ok(Written { to_read, kept })
+    }
+
+    fn students<'r>(&self, results: &'r Results) -> Vec<&'r Student> {
+        let with_work = |student: &&Student| self.attempts(student).next().is_some();
+        let mut students: Vec<&Student> = results.students.iter().filter(with_work).collect();
+        if let Some((size, seed)) = self.sample {
+            // A ticket each, so that a late submission changes at most one of those drawn.
+            students.sort_by_cached_key(|student| Luck::new(seed, &["sample", &student.id]).draw());
+            students.truncate(size);
+        }
+        students
+    }
+
+    fn attempts<'r>(&self, student: &'r Student) -> impl Iterator<Item = &'r Attempt> {
+        let is_wanted = |attempt: &&Attempt| self.exercise.is_none_or(|name| name == attempt.name);
+        student.exercises.iter().filter(|attempt| attempt.counts()).filter(is_wanted)
+    }
+
+    /// A sample is for a second opinion, so there only the marker's own marks count as read.
+    fn is_unread(&self, attempt: &Attempt) -> bool {
+        let is_own = |marker: &str| {
+            !marker.is_empty() && marker.to_lowercase() == self.marker.to_lowercase()
+        };
+        !attempt.current_inspections().any(|seen| self.sample.is_none() || is_own(&seen.marker))
+    }
+}

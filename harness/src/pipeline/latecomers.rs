@@ -1,0 +1,71 @@
+//! A contest whose field is frozen: new work plays against it, and changes nobody else's result.
+
+use std::cell::LazyCell;
+
+use super::assess::guarded;
+use super::contest::{self, Entry};
+use crate::course::Exercise;
+use crate::exercise::{Audience, Table};
+use crate::lab::Lab;
+use crate::marking::shown;
+use crate::publication::Field;
+use crate::results::{Student, Summary};
+
+const TITLE: &str = "Played after publication";
+
+pub fn play(lab: &Lab, exercise: &Exercise, field: &Field, summary: &Summary, entries: Vec<Entry>) {
+    let Some(contest) = exercise.kind.contest() else { return };
+    // Only for a copy of a frozen program, or the rerun of an archive.
+    let standings = LazyCell::new(|| contest::standings(lab, exercise, contest, &field.programs));
+    for Entry { id, attempt, program } in entries {
+        let played = match field.place_of(&program.hash) {
+            Some(place) => match &*standings {
+                Ok(standings) => Ok(standings.performances[place].clone()),
+                Err(cause) => Err(cause.clone()),
+            },
+            None => {
+                let met = field.met_by(id, &program);
+                let key = contest::key(lab, exercise, &met).and("late").and(&program.hash);
+                guarded(|| lab.cache.memo(&key, || contest.play_late(lab, &met, &program)))
+            }
+        };
+        match played {
+            Ok(mut performance) => {
+                for measure in &mut performance.measures {
+                    measure.floor = summary.benchmarks.class_and_floor(measure).1;
+                }
+                attempt.record(performance);
+            }
+            Err(cause) => attempt.needs_attention(cause),
+        }
+    }
+}
+
+/// Lists, under the frozen standings, the work that is not in them.
+pub fn list(summary: &mut Summary, field: &Field, students: &[Student]) {
+    let row = |student: &Student| {
+        let attempt = student.attempt(&summary.name).filter(|attempt| attempt.counts())?;
+        let place = field.place_of(attempt.code_hash.as_ref()?);
+        let seat = match (place, field.old_seat_of(&student.id)) {
+            (Some(place), Some(old)) if place == old => return None,
+            (Some(_), _) => "that of the same program",
+            (None, Some(_)) => "their own",
+            (None, None) => "borrowed",
+        };
+        let measures = attempt.performance.as_ref()?.measures.iter();
+        let scores: Vec<String> =
+            measures.map(|each| format!("{} {}", each.name, shown(each.value))).collect();
+        Some(vec![student.id.clone(), scores.join(", "), seat.to_owned()])
+    };
+    let rows: Vec<Vec<String>> = students.iter().filter_map(row).collect();
+    summary.tables.retain(|table| table.title != TITLE);
+    if !rows.is_empty() {
+        let columns = ["student", "score", "seat"].map(str::to_owned).into();
+        summary.tables.push(Table {
+            title: TITLE.to_owned(),
+            audience: Audience::Instructor,
+            columns,
+            rows,
+        });
+    }
+}

@@ -1,0 +1,228 @@
+//! Marks that have gone out, and what was frozen so that they stay as they are.
+//!
+//! ```text
+//! published/1/
+//!     publication.json          its number and time, and who sat where in each contest
+//!     results.json, marks.csv   the marks, with the benchmarks
+//!     field/<hash>.wasm         the contests' programs
+//!     course/                   a copy of the course and its submissions, which grades as it stands
+//! ```
+
+mod archive;
+mod publish;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub use publish::publish;
+
+use crate::build::Sources;
+use crate::digest::hash;
+use crate::exercise::Program;
+use crate::input::{InputError, read_versioned};
+use crate::results::{self, Attempt, Provenance, Results, Student, Verdict};
+
+const FOLDER: &str = "published";
+const COURSE: &str = "course";
+const MANIFEST: &str = "publication.json";
+const FORMAT: u32 = 1;
+const RESTORE: &str = "restore the publication's folder from your backup";
+
+pub struct Publication {
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+    pub results: Results,
+    /// The course being graded is this publication's own copy, so everything is run again.
+    pub is_rerun: bool,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    format: u32,
+    pub number: u32,
+    pub time: Timestamp,
+    /// The publication that set the benchmarks and fields: this one, or an earlier one.
+    pub frozen_by: u32,
+    frozen_with: Provenance,
+    /// By exercise, in the field's order.
+    fields: BTreeMap<String, Vec<Seat>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Seat {
+    code_hash: String,
+    students: Vec<String>,
+}
+
+/// A contest's programs, as they were frozen.
+pub struct Field {
+    seats: Vec<Seat>,
+    pub programs: Vec<Program>,
+}
+
+impl Publication {
+    /// The course's latest publication, or the one whose archived course this is.
+    pub fn current(course: &Path) -> Result<Option<Self>, InputError> {
+        let real = course.canonicalize().unwrap_or_else(|_| course.to_owned());
+        let around = real
+            .parent()
+            .filter(|folder| real.ends_with(COURSE) && folder.join(MANIFEST).is_file());
+        if let Some(folder) = around {
+            return Ok(Some(Self { is_rerun: true, ..Self::read(folder)? }));
+        }
+        let folder = course.join(FOLDER);
+        let unreadable = |error: std::io::Error| {
+            InputError::new(
+                &folder,
+                None,
+                format!("cannot be read: {error}"),
+                "check its permissions",
+            )
+        };
+        let mut latest: Option<u32> = None;
+        for entry in folder
+            .exists()
+            .then(|| folder.read_dir())
+            .transpose()
+            .map_err(unreadable)?
+            .into_iter()
+            .flatten()
+        {
+            latest =
+                latest.max(entry.map_err(unreadable)?.file_name().to_string_lossy().parse().ok());
+        }
+        latest.map(|number| Self::read(&Self::folder_of(course, number))).transpose()
+    }
+
+    pub fn folder_of(course: &Path, number: u32) -> PathBuf {
+        course.join(FOLDER).join(number.to_string())
+    }
+
+    fn read(folder: &Path) -> Result<Self, InputError> {
+        Ok(Self {
+            folder: folder.to_owned(),
+            manifest: read_versioned(&folder.join(MANIFEST), FORMAT, "a publication", RESTORE)?,
+            results: read_versioned(
+                &folder.join(results::FILE),
+                results::FORMAT,
+                "botmark's results",
+                RESTORE,
+            )?,
+            is_rerun: false,
+        })
+    }
+
+    pub fn course(&self) -> PathBuf {
+        self.folder.join(COURSE)
+    }
+
+    /// Gives `blank` the frozen benchmarks, unless its course is no longer the one that set them.
+    pub fn impose(&self, blank: &mut Results) -> anyhow::Result<()> {
+        let number = self.manifest.number;
+        let mut tools = self.manifest.frozen_with.other_tools(&blank.provenance);
+        tools.extend(self.results.provenance.other_tools(&blank.provenance));
+        tools.sort();
+        tools.dedup();
+        let terms = self.results.other_terms(blank);
+        if !terms.is_empty() {
+            let older = if self.results.provenance.botmark == blank.provenance.botmark {
+                String::new()
+            } else {
+                format!(" and use botmark {}", self.results.provenance.botmark)
+            };
+            bail!(
+                "the course has changed since publication {number}: {}\n  fix: to keep the published \
+                 marks, restore it from {}{older}; to mark the whole class anew, run `botmark grade --afresh`",
+                terms.join("; "),
+                self.course().display()
+            );
+        }
+        if !tools.is_empty() {
+            let effect = match self.is_rerun {
+                true => "this rerun may differ for that reason alone",
+                false => {
+                    "published work keeps its results, and only new work is run with the new tools"
+                }
+            };
+            blank.warnings.push(format!(
+                "the tools have changed since publication ({}): {effect}",
+                tools.join("; ")
+            ));
+        }
+        blank.frozen_by = Some(self.manifest.frozen_by);
+        for exercise in &mut blank.exercises {
+            for published in self.results.exercises.iter().filter(|each| each.name == exercise.name)
+            {
+                exercise.benchmarks = published.benchmarks.clone();
+                exercise.tables.clone_from(&published.tables);
+                exercise.field.clone_from(&published.field);
+            }
+        }
+        Ok(())
+    }
+
+    /// The published result of work that has not changed, which no new compiler can then move.
+    pub fn standing_result(
+        &self,
+        student: &Student,
+        exercise: &str,
+        sources: &Sources,
+    ) -> Option<Attempt> {
+        let published = self.results.students.iter().find(|each| each.id == student.id);
+        let published = published.filter(|_| !self.is_rerun)?;
+        let attempt = published.attempt(exercise)?;
+        let is_same = |(path, was): (&String, &String)| {
+            sources.get(path).is_some_and(|text| hash(text) == *was)
+        };
+        let stands = match attempt.status {
+            Verdict::Ok => attempt.files.iter().all(is_same),
+            // It may have failed for want of a file, so any other file could mend it.
+            Verdict::CompileError => published.work_hash == student.work_hash,
+            Verdict::Missing | Verdict::NeedsAttention => false,
+        };
+        stands.then(|| Attempt { overridden: None, inspections: Vec::new(), ..attempt.clone() })
+    }
+
+    pub fn field(&self, exercise: &str) -> anyhow::Result<Field> {
+        let seats = self.manifest.fields.get(exercise).cloned().unwrap_or_default();
+        let load = |seat: &Seat| {
+            let path = program_path(&self.folder, &seat.code_hash);
+            let damaged = || format!("{} is missing or damaged\n  fix: {RESTORE}", path.display());
+            let code = std::fs::read(&path).ok().with_context(damaged)?;
+            ensure!(hash(&code) == seat.code_hash, damaged());
+            Ok(Program { code, hash: seat.code_hash.clone(), files: Sources::new() })
+        };
+        Ok(Field { programs: seats.iter().map(load).collect::<anyhow::Result<_>>()?, seats })
+    }
+}
+
+impl Field {
+    pub fn place_of(&self, code_hash: &str) -> Option<usize> {
+        self.seats.iter().position(|seat| seat.code_hash == code_hash)
+    }
+
+    pub fn old_seat_of(&self, student: &str) -> Option<usize> {
+        self.seats.iter().position(|seat| seat.students.iter().any(|id| id == student))
+    }
+
+    /// The field as `student` meets it: new work takes the seat of their old. Work that is in no
+    /// seat of the result borrows one, as [`Contest::play_late`](crate::exercise::Contest) says.
+    pub fn met_by(&self, student: &str, program: &Program) -> Cow<'_, [Program]> {
+        let mut field = Cow::from(&self.programs);
+        match (self.place_of(&program.hash), self.old_seat_of(student)) {
+            (None, Some(seat)) => field.to_mut()[seat] = program.clone(),
+            _ if field.is_empty() => field.to_mut().push(program.clone()),
+            _ => {}
+        }
+        field
+    }
+}
+
+fn program_path(publication: &Path, code_hash: &str) -> PathBuf {
+    publication.join("field").join(format!("{code_hash}.wasm"))
+}
