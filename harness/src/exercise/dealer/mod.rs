@@ -7,6 +7,7 @@ mod heat;
 mod house;
 mod narrate;
 mod record;
+mod seating;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -109,6 +110,15 @@ impl Contest for Dealer {
             students: records.students.iter().map(Record::figures).collect(),
             house,
         })
+    }
+
+    fn play_late(
+        &self,
+        lab: &Lab,
+        field: &[Program],
+        program: &Program,
+    ) -> anyhow::Result<Performance> {
+        self.play_own_heats(lab, field, program)
     }
 }
 
