@@ -63,7 +63,7 @@ impl Worksheet<'_> {
             for attempt in self.attempts(student).filter(|attempt| self.is_unread(attempt)) {
                 let hash = attempt.source_hash.clone().unwrap_or_default();
                 let read = format!("sources/{label}/{}-{hash:.8}", attempt.name);
-                for (name, text) in store.fetch(&attempt.files)? {
+                for (name, text) in store.load(attempt)? {
                     let name = hide(&name);
                     let inside = Path::new(&name)
                         .components()

@@ -4,7 +4,8 @@ mod assess;
 mod class;
 mod contest;
 mod latecomers;
-mod progress;
+pub mod progress;
+pub mod rerun;
 
 pub use assess::{Assessed, Setting, assess};
 pub use class::grade;

@@ -13,7 +13,7 @@ use crate::exercise::Program;
 use crate::lab::Lab;
 use crate::moderation::{Decisions, Roll, changes};
 use crate::report::{self, SourceStore};
-use crate::results::Results;
+use crate::results::{Results, Student};
 use crate::{atomic, intake, pipeline};
 
 const REGRADE: &str = "run `botmark grade`, look over the marks, and publish again";
@@ -55,17 +55,27 @@ pub fn publish(
         );
     }
 
+    let sources = |student: &Student| {
+        let each = student.exercises.iter().map(|attempt| store.load(attempt));
+        Ok(each.collect::<anyhow::Result<Vec<_>>>()?.into_iter().flatten().collect())
+    };
     let mut fields = BTreeMap::new();
     for exercise in course.exercises.iter().filter(|exercise| exercise.kind.contest().is_some()) {
         let programs = match &frozen {
             Some(frozen) => frozen.field(&exercise.name)?.programs,
-            None => pipeline::class_field(lab, exercise, &results, &store)?,
+            None => pipeline::rerun::field(lab, exercise, &results, sources)?,
         };
         for program in &programs {
             atomic::write(&program_path(&folder, &program.hash), &program.code)?;
         }
         let seats = programs.iter().map(|program| seat(program, &exercise.name, &results));
-        fields.insert(exercise.name.clone(), seats.collect());
+        let seats: Vec<Seat> = seats.collect();
+        ensure!(
+            frozen.is_some() || seats.iter().all(|seat| !seat.students.is_empty()),
+            "work on `{}` compiled to other code the second time\n  fix: {REGRADE}",
+            exercise.name
+        );
+        fields.insert(exercise.name.clone(), seats);
     }
     let (format, time) = (FORMAT, Timestamp::now());
     let manifest = match frozen {

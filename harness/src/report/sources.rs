@@ -2,15 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
+
 use crate::atomic;
 use crate::build::Sources;
 use crate::digest::hash;
+use crate::results::Attempt;
 
 pub struct SourceStore(PathBuf);
 
 impl SourceStore {
+    pub const FOLDER: &str = "sources";
+
     pub fn in_reports(out: &Path) -> Self {
-        Self(out.join("sources"))
+        Self(out.join(Self::FOLDER))
     }
 
     /// A name only ever holds one text, so this cannot harm the reports that are already there.
@@ -22,6 +27,19 @@ impl SourceStore {
             }
         }
         Ok(())
+    }
+
+    /// The files of an attempt, exactly as they were marked.
+    pub fn load(&self, attempt: &Attempt) -> anyhow::Result<Sources> {
+        let read = |(file, name): (&String, &String)| {
+            let path = self.path(name);
+            let text = std::fs::read_to_string(&path).ok().filter(|text| hash(text) == *name);
+            let text = text.with_context(|| {
+                format!("{} is missing or has been changed\n  fix: run `botmark grade` to write it again", path.display())
+            })?;
+            Ok((file.clone(), text))
+        };
+        attempt.files.iter().map(read).collect()
     }
 
     fn path(&self, hash: &str) -> PathBuf {

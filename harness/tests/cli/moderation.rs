@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{GREEDY, Ran, Scratch, WANDER, bot, files, solution};
+use crate::support::{DEALER, GREEDY, Ran, Scratch, WANDER, bot, files, solution};
 
 const OVERRIDES: &str = "student_id,exercise,mark,reason,by\n";
 
@@ -10,6 +10,9 @@ const OVERRIDES: &str = "student_id,exercise,mark,reason,by\n";
 fn class() -> Scratch {
     let course = Scratch::greedy();
     course.copy(&solution().join("code/bots"), "submissions/u0000001/code/bots");
+    for other in [DEALER, "code/bots/sequential/quick_bot.rs"] {
+        fs::remove_file(course.path("submissions/u0000001").join(other)).unwrap();
+    }
     course.hand_in("u0000002", GREEDY, bot(WANDER) + "// By Éa Student, U0000002\n");
     course.hand_in("u0000003", GREEDY, bot("oops"));
     course.write(

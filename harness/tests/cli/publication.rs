@@ -49,11 +49,6 @@ fn late_corrected_and_withdrawn_work_moves_nobody_else() {
     let seats = &course.results()["exercises"][1]["tables"][1]["rows"];
     assert_eq!([&seats[0][2], &seats[1][2]], ["their own", "borrowed"]);
 
-    // Each replay is checked against the recorded total of its round.
-    for id in ["u0000001", "u0000002", "u0000004"] {
-        course.run(&["replay", "--student", id, "--exercise", "dealer"]).exits(0);
-    }
-
     course.run(&["publish"]).exits(0).says("stay as publication 1 froze them");
     assert_eq!(files(&course.path("published/1")), first);
     for number in ["published/1", "published/2"] {

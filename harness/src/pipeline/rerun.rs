@@ -1,0 +1,42 @@
+//! Programs built again from marked work, so that a run can be watched.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, anyhow};
+use rayon::prelude::*;
+
+use super::contest;
+use crate::build::Sources;
+use crate::course::Exercise;
+use crate::digest::hash;
+use crate::exercise::Program;
+use crate::lab::Lab;
+use crate::results::{Results, Student};
+
+pub fn program(lab: &Lab, exercise: &Exercise, sources: &Sources) -> anyhow::Result<Program> {
+    let build = exercise.kind.build(lab, &exercise.file, sources)?;
+    let code = build.code.map_err(|error| anyhow!("it does not compile:\n{}", error.text))?;
+    Ok(Program { hash: hash(&code), code, files: build.files })
+}
+
+/// The field in which the class played a contest. Copies are built once.
+pub fn field(
+    lab: &Lab,
+    exercise: &Exercise,
+    results: &Results,
+    sources: impl Fn(&Student) -> anyhow::Result<Sources> + Sync,
+) -> anyhow::Result<Vec<Program>> {
+    let mut entrants = BTreeMap::new();
+    for student in &results.students {
+        let attempt = student.exercises.iter().find(|attempt| attempt.name == exercise.name);
+        if let Some(attempt) = attempt.filter(|attempt| attempt.counts()) {
+            entrants.entry(&attempt.code_hash).or_insert(student);
+        }
+    }
+    let build = |student: &Student| {
+        let program = sources(student).and_then(|sources| program(lab, exercise, &sources));
+        program.with_context(|| format!("cannot build {}'s entry again", student.id))
+    };
+    let programs = entrants.par_iter().map(|(_, student)| build(student));
+    Ok(contest::field(programs.collect::<anyhow::Result<Vec<_>>>()?))
+}
