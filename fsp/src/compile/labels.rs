@@ -47,6 +47,7 @@ impl<'m> Globals<'m> {
         let mut found = vec![(String::new(), scope.clone())];
         let mut outside = scope.clone();
         for part in &label.parts {
+            self.budget.work(1 + outside.len())?;
             found = self
                 .extend(found, part, &outside, variables)
                 .map_err(|error| error.within(label.span))?;

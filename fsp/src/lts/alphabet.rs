@@ -14,9 +14,14 @@ pub fn joined(stem: &str, rest: &str, budget: &Budget) -> Result<String> {
     Ok([stem, dot, rest].concat())
 }
 
-/// The label, then each shorter prefix of it that ends at a dot.
-pub fn prefixes_of(label: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(label), |label| Some(label.rsplit_once('.')?.0))
+/// The label, then each shorter prefix of it that ends at a dot. Pays for hashing them all.
+pub fn prefixes_of<'l>(
+    label: &'l str,
+    budget: &Budget,
+) -> Result<impl Iterator<Item = &'l str> + use<'l>> {
+    let prefixes = std::iter::successors(Some(label), |label| Some(label.rsplit_once('.')?.0));
+    budget.work(prefixes.clone().map(|prefix| 2 + prefix.len() / 16).sum())?;
+    Ok(prefixes)
 }
 
 /// Numbers labels from 1, in the order it meets them.
@@ -53,7 +58,7 @@ impl Prefixes {
         Self(members.into_iter().collect())
     }
 
-    pub fn covers(&self, label: &str) -> bool {
-        prefixes_of(label).any(|prefix| self.0.contains(prefix))
+    pub fn covers(&self, label: &str, budget: &Budget) -> Result<bool> {
+        Ok(prefixes_of(label, budget)?.any(|prefix| self.0.contains(prefix)))
     }
 }

@@ -68,6 +68,7 @@ impl Lts {
             set.push((TAU, class[state as usize]));
             for edge in self.edges_on(state, TAU) {
                 set.extend(silently.of(edge.to));
+                budget.fits(8 * set.len())?;
             }
             silently.push(&mut set, budget)?;
         }

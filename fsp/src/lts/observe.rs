@@ -43,6 +43,7 @@ impl Lts {
             let needed = answers.len().max(row + self.labels.len());
             budget.fits(8 * needed + 16 * visits.len() + seen.others.bytes())?;
             budget.work(1 + self.edges(state).len() + seen.others.take_collisions())?;
+            budget.work((needed - answers.len()) / 4)?;
             answers.resize(needed, None);
             for &Edge { action, to } in self.edges(state) {
                 let next = match action {

@@ -17,8 +17,7 @@ impl Relabelling {
 
     /// The longest old prefix wins.
     fn apply(&self, label: &str, budget: &Budget) -> Result<Vec<String>> {
-        budget.work(prefixes_of(label).map(|prefix| 1 + prefix.len() / 16).sum())?;
-        match prefixes_of(label).find_map(|old| self.0.get_key_value(old)) {
+        match prefixes_of(label, budget)?.find_map(|old| self.0.get_key_value(old)) {
             Some((old, news)) => {
                 let rest = label.get(old.len() + 1..).unwrap_or_default();
                 news.iter().map(|new| joined(new, rest, budget)).collect()
@@ -52,8 +51,8 @@ pub struct Visibility {
 }
 
 impl Visibility {
-    pub fn shows(&self, label: &str) -> bool {
-        self.listed.covers(label) == self.listed_are_visible
+    pub fn shows(&self, label: &str, budget: &Budget) -> Result<bool> {
+        Ok(self.listed.covers(label, budget)? == self.listed_are_visible)
     }
 }
 
@@ -71,7 +70,9 @@ impl Lts {
     }
 
     pub(crate) fn hidden(&self, visibility: &Visibility, budget: &Budget) -> Result<Self> {
-        self.renamed(budget, &|label| Ok(visibility.shows(label).then(|| vec![label.to_owned()])))
+        self.renamed(budget, &|label| {
+            Ok(visibility.shows(label, budget)?.then(|| vec![label.to_owned()]))
+        })
     }
 
     /// `rename` gives the labels that replace one, or `None` to make it silent.

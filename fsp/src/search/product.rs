@@ -101,18 +101,23 @@ impl<'c> Product<'c> {
             actions.push(alphabet.adopt(lts));
         }
         let labels = alphabet.into_labels();
-        let hides = |label| composition.visibility.as_ref().is_some_and(|v| !v.shows(label));
-        let shown =
-            (0..).zip(&labels).map(|(action, label)| if hides(label) { TAU } else { action });
-        let urgent = composition.preference.iter().flat_map(|preference| {
-            labels.iter().map(|label| preference.listed.covers(label) == preference.listed_first)
-        });
+        let (mut shown, mut urgent) = (Vec::from_iter(0..labels.len() as u32), Vec::new());
+        for (label, shown) in labels.iter().zip(&mut shown) {
+            if let Some(visibility) = &composition.visibility
+                && !visibility.shows(label, budget)?
+            {
+                *shown = TAU;
+            }
+            if let Some(preference) = &composition.preference {
+                urgent.push(preference.listed.covers(label, budget)? == preference.listed_first);
+            }
+        }
         let (fields, width) = lay_out(components);
         let mut product = Self {
             components,
             width,
-            shown: shown.collect(),
-            urgent: urgent.collect(),
+            shown,
+            urgent,
             leaders: Vec::new(),
             followers: Vec::new(),
             ends: ends(components, &fields, &actions, labels.len()),

@@ -75,6 +75,10 @@ fn blow_ups_are_refused() {
     too_large("||C = forall [1..9999] forall [1..9999] forall [1..9999] ().", "32 MiB");
     too_large("property P = Q[0], Q[i:0..4000] = (x[i] -> Q[i+1]).", "steps of work");
     too_large("minimal P = Q[0], Q[i:0..9000] = (x -> Q[i+1]).", "steps of work");
+    let dotted = "x.".repeat(400);
+    too_large(&format!("P = ({dotted}[0..999] -> P)\\{{y}}."), "steps of work");
+    let nothing = format!("{{x}}\\{{x}}{}", ".x".repeat(100_000));
+    too_large(&format!("P = Q[0], Q[0..999] = ({nothing} -> P)."), "steps of work");
     too_large(guess, "more than");
     too_large(&" ".repeat(2 << 20), "longer than");
 }
