@@ -1,7 +1,7 @@
 //! `botmark release`
 
 use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 use anyhow::Context;
 
@@ -30,7 +30,15 @@ impl Release {
                 .detail("release")
                 .to_owned(),
         };
-        Kit::of(&course, &rustc, !self.no_pin)?.write(&self.dir)?;
+        let pin = !self.no_pin && can_select(&rustc);
+        Kit::of(&course, &rustc, pin)?.write(&self.dir)?;
+        if !pin && !self.no_pin {
+            eprintln!(
+                "note: the kit has no rust-toolchain.toml, which would stop cargo on a machine like \
+                 this: rustup has no toolchain named {rustc}, and may not install one. `botmark \
+                 test` still warns of another version"
+            );
+        }
         show(&format!(
             "Made the students' kit in {}, for rustc {rustc}. Read its BRIEF.md, then hand out the \
              folder and the botmark program.\n",
@@ -38,4 +46,12 @@ impl Release {
         ))?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// Whether a pin would work here. To rustup, `stable` is not `1.95.0` even when it is that version.
+fn can_select(release: &str) -> bool {
+    let may_install = std::env::var_os("RUSTUP_AUTO_INSTALL").is_none_or(|allowed| allowed != "0");
+    let mut rustc = Command::new("rustc");
+    rustc.arg("-V").env("RUSTUP_TOOLCHAIN", release);
+    may_install || rustc.output().is_ok_and(|output| output.status.success())
 }

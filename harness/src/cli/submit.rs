@@ -182,15 +182,12 @@ fn warn_of_lost_marks(course: &Course, sources: &Sources) {
         if !sources.contains_key(file) {
             return Some(format!("{name} is missing; it belongs in {file}"));
         }
-        let is_starter = |(path, text): (&String, &String)| {
-            course.starter.get(path).is_some_and(|starter| kind.is_unchanged(text, starter))
-        };
         match kind.build(&lab, file, sources) {
             Err(error) => Some(format!("{name} could not be checked: {error:#}")),
             Ok(build) if build.code.is_err() => Some(format!(
                 "{name} does not compile, so it earns 0; see `botmark test --exercise {name}`"
             )),
-            Ok(build) if build.files.iter().all(is_starter) => {
+            Ok(build) if course.is_starter(exercise, &build.files) => {
                 Some(format!("{name} is still the starter, which earns no marks"))
             }
             Ok(_) => None,

@@ -115,6 +115,13 @@ impl Course {
         here.ancestors().find(holds_work).unwrap_or(&here).to_owned()
     }
 
+    /// Whether `files`, which an exercise compiled, are all as the starter has them.
+    pub fn is_starter(&self, exercise: &Exercise, files: &Sources) -> bool {
+        files.iter().all(|(path, text)| {
+            self.starter.get(path).is_some_and(|starter| exercise.kind.is_unchanged(text, starter))
+        })
+    }
+
     /// What to tell someone whose compiler is not the one that marks the work.
     pub fn toolchain_warning(&self, toolchain: &Toolchain) -> Option<String> {
         let found = toolchain.detail("release");

@@ -9,6 +9,9 @@ pub struct Package {
     /// What tests call the library. `None` names it after the exercise.
     pub crate_name: Option<String>,
     pub edition: String,
+    /// The Cargo features that marking turns on.
+    pub features: Vec<String>,
+    pub allows_unsafe: bool,
     /// The roots of its test crates, each among [`Kind::released`](super::Kind::released).
     pub tests: Vec<PathBuf>,
     /// A native test for students to copy, which passes on the starter. In it, `{{ crate }}`
@@ -22,6 +25,8 @@ impl Default for Package {
             is_program: false,
             crate_name: None,
             edition: "2024".to_owned(),
+            features: Vec::new(),
+            allows_unsafe: false,
             tests: Vec::new(),
             sample_test: None,
         }

@@ -1,42 +1,47 @@
 //! The course's released files, checked against those that must stay secret.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 
 use super::Files;
 use super::destination::resolved;
 use crate::course::Course;
-use crate::digest::hash;
 use crate::input::decode;
 use crate::maze::Maze;
 
 /// Every exercise's released files, at the paths that they have in the course.
 pub fn files(course: &Course) -> anyhow::Result<Files> {
-    let mut secrets: Vec<(PathBuf, String)> = Vec::new();
-    for path in course.exercises.iter().flat_map(|exercise| exercise.kind.hidden()) {
-        let likeness = likeness(&contents(&course.root.join(&path))?);
-        secrets.push((path, likeness));
-    }
     let solution = resolved(&course.root.join("solution"))?;
     let mut files = Files::new();
     for path in course.exercises.iter().flat_map(|exercise| exercise.kind.released()) {
         let whole = course.root.join(&path);
-        let (bytes, shown) = (contents(&whole)?, path.display());
-        let ours = likeness(&bytes);
-        if let Some((secret, _)) = secrets.iter().find(|(_, theirs)| *theirs == ours) {
+        ensure!(
+            !resolved(&whole)?.starts_with(&solution),
+            "{} is released, but is part of the solution\n  fix: move it elsewhere",
+            path.display()
+        );
+        files.insert(in_kit(&path)?, contents(&whole)?);
+    }
+    Ok(files)
+}
+
+/// Refuses a kit that holds a hidden file, under any name.
+pub fn check_secrets(course: &Course, kit: &Files) -> anyhow::Result<()> {
+    let public: BTreeMap<_, _> = kit.iter().map(|(path, bytes)| (essence(bytes), path)).collect();
+    for secret in course.exercises.iter().flat_map(|exercise| exercise.kind.hidden()) {
+        let essence = essence(&contents(&course.root.join(&secret))?);
+        if let Some(copy) = public.get(&essence).filter(|_| !essence.is_empty()) {
             bail!(
-                "releasing {shown} would give away the hidden {}\n  fix: make it either released \
+                "releasing {copy} would give away the hidden {}\n  fix: make it either released \
                  or hidden, for every exercise; nothing was written",
                 secret.display()
             );
-        } else if resolved(&whole)?.starts_with(&solution) {
-            bail!("{shown} is released, but is part of the solution\n  fix: move it elsewhere");
         }
-        files.insert(in_kit(&path)?, bytes);
     }
-    Ok(files)
+    Ok(())
 }
 
 /// The maze in a file, if that is what it holds.
@@ -54,8 +59,8 @@ fn contents(file: &Path) -> anyhow::Result<Vec<u8>> {
 }
 
 /// Equal for copies, whatever their encoding and spacing.
-fn likeness(bytes: &[u8]) -> String {
-    hash(decode(bytes).split_whitespace().collect::<String>())
+fn essence(bytes: &[u8]) -> String {
+    decode(bytes).split_whitespace().collect()
 }
 
 /// A path within the course, as the kit spells it.

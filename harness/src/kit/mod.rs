@@ -39,6 +39,7 @@ impl Kit {
         texts.extend(brief::files(course, rustc)?);
         let mut files = handout::files(course)?;
         files.extend(texts.into_iter().map(|(path, text)| (path, text.into_bytes())));
+        handout::check_secrets(course, &files)?;
 
         let (kit, trial) = (Self(files), tempfile::tempdir()?);
         kit.write(trial.path())?;

@@ -26,6 +26,8 @@ pub fn files(course: &Course, rustc: &str, pin: bool) -> anyhow::Result<Sources>
             "name": exercise.name,
             "library": library,
             "edition": package.edition,
+            "features": package.features,
+            "allows_unsafe": package.allows_unsafe,
             "root": format!("../../{}", exercise.file),
             "is_program": package.is_program,
             // Plain `cargo run` works while exactly one crate claims it.

@@ -63,7 +63,9 @@ impl Assessed {
         sources: &Sources,
         setting: Setting,
     ) -> anyhow::Result<()> {
-        let Some(root) = sources.get(&exercise.file) else { return Ok(()) };
+        if !sources.contains_key(&exercise.file) {
+            return Ok(());
+        }
         let build = exercise.kind.build(lab, &exercise.file, sources)?;
         let attempt = &mut self.attempt;
         attempt.files = build.files.iter().map(|(path, text)| (path.clone(), hash(text))).collect();
@@ -77,14 +79,8 @@ impl Assessed {
             }
         };
         let program = Program { hash: hash(&code), code, files: build.files };
-        let is_starter = |path: &String, text: &str| {
-            course
-                .starter
-                .get(path)
-                .is_some_and(|starter| exercise.kind.is_unchanged(text, starter))
-        };
-        attempt.unchanged = is_starter(&exercise.file, root)
-            && program.files.iter().all(|(path, text)| is_starter(path, text));
+        attempt.unchanged = program.files.contains_key(&exercise.file)
+            && course.is_starter(exercise, &program.files);
         (attempt.status, attempt.code_hash) = (Verdict::Ok, Some(program.hash.clone()));
         attempt.quality = Some(quality(lab, course, exercise, &program)?);
         if setting == Setting::Alone || exercise.kind.contest().is_none() {

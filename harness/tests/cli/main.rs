@@ -3,6 +3,7 @@
 mod grade;
 mod graph;
 mod intake;
+mod kit;
 mod misbehaviour;
 mod mishaps;
 mod model;
