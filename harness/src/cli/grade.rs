@@ -44,11 +44,7 @@ impl Grade {
         let course = phase("course", || global.course())?;
         let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
         let out = self.out.unwrap_or_else(|| course.root.join("reports"));
-        ensure!(
-            !resolved(&out).starts_with(resolved(&submissions)),
-            "{} is inside the submissions, which are never written\n  fix: choose another `--out`",
-            out.display()
-        );
+        keep_apart(&out, &submissions)?;
         let intake = phase("intake", || {
             intake::collect(&submissions, &course.policy, &course.register, &course.layout())
         })?;
@@ -74,6 +70,15 @@ impl Grade {
             results.students.iter().all(|student| student.status != Status::NeedsAttention),
         ))
     }
+}
+
+pub(super) fn keep_apart(out: &Path, submissions: &Path) -> anyhow::Result<()> {
+    ensure!(
+        !resolved(out).starts_with(resolved(submissions)),
+        "{} is inside the submissions, which are never written\n  fix: choose another `--out`",
+        out.display()
+    );
+    Ok(())
 }
 
 /// Where a path really leads, though its last parts may not exist yet.

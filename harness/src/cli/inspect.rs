@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use super::grade::keep_apart;
 use super::{Global, nearby};
 use crate::course::Course;
 use crate::input::key;
@@ -99,6 +100,7 @@ impl Inspect {
         ];
         let name = Vec::from_iter(name.into_iter().flatten()).join("-");
         let folder = self.out.clone().unwrap_or_else(|| course.root.join("worksheets").join(name));
+        keep_apart(&folder, &course.root.join("submissions"))?;
         let written = worksheet.write(&folder, course, results, store)?;
         let kept = match written.kept {
             0 => String::new(),

@@ -8,7 +8,8 @@ use anyhow::ensure;
 use super::{Global, nearby};
 use crate::cache::Cache;
 use crate::lab::Lab;
-use crate::publication;
+use crate::moderation::changes;
+use crate::publication::{self, Publication};
 use crate::results::{self, Results, Status};
 use crate::terminal::{plain_line, show};
 
@@ -45,7 +46,12 @@ impl Publish {
 
         let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
         let lab = Lab::new(&course.root, course.seed, Cache::open());
-        let publication = publication::publish(&lab, &course, &submissions, &reviewed)?;
+        let earlier = Publication::current(&course.root)?;
+        let since = earlier.as_ref().map(|earlier| {
+            let (number, differ) = (earlier.manifest.number, changes(&earlier.results, &reviewed).len());
+            format!("Rows that differ from publication {number}: {differ}; see `botmark diff {number}`.\n")
+        });
+        let publication = publication::publish(&lab, &course, &submissions, &reviewed, earlier)?;
         let warnings = publication.results.warnings.iter();
         let warnings: String =
             warnings.map(|line| format!("warning: {}\n", plain_line(line))).collect();
@@ -56,8 +62,9 @@ impl Publish {
         };
         show(&format!(
             "{warnings}Publication {number} is in {}. The benchmarks and contest fields {frozen}.\n\
-             To rerun it for an appeal: botmark grade --course {}\n",
+             {}To rerun it for an appeal: botmark grade --course {}\n",
             nearby(&publication.folder),
+            since.unwrap_or_default(),
             nearby(&publication.course())
         ))?;
         Ok(ExitCode::SUCCESS)

@@ -7,7 +7,7 @@ use super::*;
 use crate::exercise::{Measure, Performance};
 use crate::intake::Record;
 use crate::quality::{Metric, Quality};
-use crate::results::{Attempt, Student, Summary, Verdict};
+use crate::results::{Attempt, Override, Student, Summary, Verdict};
 
 const BOTH: Scheme =
     Scheme { absolute: true, comparative: Some(Curve::Share), comparative_quality: true };
@@ -99,6 +99,34 @@ fn our_fault_is_neither_a_zero_nor_a_pass() {
         (results.students[0].status, totals(&results)),
         (Status::NeedsAttention, vec![String::new()])
     );
+}
+
+#[test]
+fn overrides_come_before_the_best_and_the_penalty_and_the_total_s_comes_last() {
+    let work = [50.0, 90.0, 40.0].map(|mark| attempt(mark, mark));
+    let mut results = class(ABSOLUTE, &[25.0; 3], vec![work.into()]);
+    let set = |mark| Some(Override { mark, ..Override::default() });
+    results.rules.best = 2;
+    results.students[0].record.penalty_percent = 10.0;
+    results.students[0].exercises[2].overridden = set(70.0);
+    mark_class(&mut results);
+    assert_eq!(totals(&results), ["72.00"]);
+    results.students[0].overridden = set(99.0);
+    mark_class(&mut results);
+    let steps = derivation(&results, &results.students[0]).total;
+    let values: Vec<&str> = steps.iter().map(|step| step.value.as_str()).collect();
+    assert_eq!(values, ["", "45.00", "35.00", "80.00", "72.00", "99.00"]);
+}
+
+#[test]
+fn frozen_benchmarks_keep_their_floors() {
+    let mut results = class(BOTH, &[25.0], vec![vec![attempt(40.0, 100.0)]]);
+    results.frozen_by = Some(1);
+    let mut late = results.students[0].clone();
+    late.exercises[0].performance.as_mut().unwrap().measures[0].floor = 95.0;
+    results.students.push(late);
+    mark_class(&mut results);
+    assert_eq!(totals(&results), ["72.00", "72.00"]);
 }
 
 #[test]

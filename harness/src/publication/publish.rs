@@ -18,14 +18,14 @@ use crate::{atomic, intake, pipeline};
 
 const REGRADE: &str = "run `botmark grade`, look over the marks, and publish again";
 
-/// Publishes `reviewed`, the results of the latest grading.
+/// Publishes `reviewed`, the results of the last grading, after the course's `latest` publication.
 pub fn publish(
     lab: &Lab,
     course: &Course,
     submissions: &Path,
     reviewed: &Results,
+    latest: Option<Publication>,
 ) -> anyhow::Result<Publication> {
-    let latest = Publication::current(&course.root)?;
     ensure!(
         !latest.as_ref().is_some_and(|latest| latest.is_rerun),
         "this course is a publication's archive\n  fix: publish from the course that it was copied from"
