@@ -9,9 +9,9 @@
 //! ```
 
 mod archive;
+mod field;
 mod publish;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +19,7 @@ use anyhow::{Context, bail, ensure};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+pub use field::Field;
 pub use publish::publish;
 
 use crate::build::Sources;
@@ -57,12 +58,6 @@ pub struct Manifest {
 struct Seat {
     code_hash: String,
     students: Vec<String>,
-}
-
-/// A contest's programs, as they were frozen.
-pub struct Field {
-    seats: Vec<Seat>,
-    pub programs: Vec<Program>,
 }
 
 impl Publication {
@@ -198,28 +193,6 @@ impl Publication {
             Ok(Program { code, hash: seat.code_hash.clone(), files: Sources::new() })
         };
         Ok(Field { programs: seats.iter().map(load).collect::<anyhow::Result<_>>()?, seats })
-    }
-}
-
-impl Field {
-    pub fn place_of(&self, code_hash: &str) -> Option<usize> {
-        self.seats.iter().position(|seat| seat.code_hash == code_hash)
-    }
-
-    pub fn old_seat_of(&self, student: &str) -> Option<usize> {
-        self.seats.iter().position(|seat| seat.students.iter().any(|id| id == student))
-    }
-
-    /// The field as `student` meets it: new work takes the seat of their old. Work that is in no
-    /// seat of the result borrows one, as [`Contest::play_late`](crate::exercise::Contest) says.
-    pub fn met_by(&self, student: &str, program: &Program) -> Cow<'_, [Program]> {
-        let mut field = Cow::from(&self.programs);
-        match (self.place_of(&program.hash), self.old_seat_of(student)) {
-            (None, Some(seat)) => field.to_mut()[seat] = program.clone(),
-            _ if field.is_empty() => field.to_mut().push(program.clone()),
-            _ => {}
-        }
-        field
     }
 }
 
