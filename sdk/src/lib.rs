@@ -27,6 +27,7 @@
 //!   and [`Map`] holds what it has seen.
 //! - Bots that meet, trade and spawn implement [`Dealer`].
 //! - A program with its own `fn main` reads lines and random numbers through [`console`].
+//! - The node at which they meet is a [`Broker`], built on a [`Monitor`].
 //! - [`testing`] builds visits and deals by hand, for `cargo test` and your debugger.
 //!
 //! # Tracing and panics
@@ -40,15 +41,22 @@
 
 mod adjustment;
 mod bot;
+mod broker;
 pub mod console;
 mod dealer;
 #[doc(hidden)]
 pub mod ending;
 #[doc(hidden)]
+pub mod executor;
+#[doc(hidden)]
 pub mod guest;
+#[doc(hidden)]
+pub mod locks;
 mod map;
 mod message;
 mod message_macro;
+mod monitor;
+mod rehearsal;
 #[cfg(feature = "source")]
 #[doc(hidden)]
 pub mod source;
@@ -59,9 +67,11 @@ pub mod wire;
 
 pub use adjustment::Adjustment;
 pub use bot::{Bot, Move, NodeId};
+pub use broker::{Broker, Trader};
 pub use dealer::{BotId, Deal, Dealer, DealerVisit, FamilyId, Offer, SpawnError};
 pub use map::Map;
 pub use message::Message;
+pub use monitor::{Monitor, MonitorGuard};
 pub use visit::Visit;
 
 /// The highest level a bot can hold. Anything gained beyond it is lost.
@@ -70,7 +80,8 @@ pub const MAX_RESOURCES: u8 = 100;
 /// The names that most bots need: `use botmark_sdk::prelude::*;`.
 pub mod prelude {
     pub use crate::{
-        Adjustment, Bot, BotId, Deal, Dealer, DealerVisit, FamilyId, MAX_RESOURCES, Map, Message,
-        Move, NodeId, Offer, SpawnError, Visit, console, message,
+        Adjustment, Bot, BotId, Broker, Deal, Dealer, DealerVisit, FamilyId, MAX_RESOURCES, Map,
+        Message, Monitor, MonitorGuard, Move, NodeId, Offer, SpawnError, Trader, Visit, console,
+        message,
     };
 }

@@ -1,6 +1,6 @@
 //! Hand-built visits and deals, so that you can test and debug a bot with plain `cargo test`.
 //!
-//! Set what matters to the test; the rest has a harmless default.
+//! Set what matters to the test; the rest has a harmless default. For a broker, see [`Rehearsal`].
 //!
 //! ```
 //! use botmark_sdk::prelude::*;
@@ -20,6 +20,7 @@
 //! assert_eq!(here.left_message(), Some(b"been here".to_vec()));
 //! ```
 
+pub use crate::rehearsal::{Ending, Rehearsal};
 use crate::wire::{Meeting, Sight, Standing};
 use crate::{Deal, DealerVisit, Message, NodeId, Visit};
 

@@ -2,6 +2,7 @@
 //! outside this module names one.
 
 mod brief;
+mod broker;
 mod dealer;
 mod desk;
 mod disguise;
@@ -35,6 +36,7 @@ pub const KINDS: &[Listing] = &[
     Listing { name: "greedy", file: "code/bots/sequential/greedy_bot.rs", load: solo::greedy },
     Listing { name: "quick", file: "code/bots/sequential/quick_bot.rs", load: solo::quick },
     Listing { name: "model", file: "ltsa/bots.ltsa", load: model::load },
+    Listing { name: "broker", file: "code/deals/node.rs", load: broker::load },
     Listing { name: "dealer", file: "code/bots/concurrent/dealer_bot.rs", load: dealer::load },
 ];
 

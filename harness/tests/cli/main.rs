@@ -1,5 +1,7 @@
 //! The product, tested through the real binary, rustc and wasmtime.
 
+mod broker;
+mod broker_matrix;
 mod grade;
 mod graph;
 mod intake;
