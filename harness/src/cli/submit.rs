@@ -179,7 +179,9 @@ fn warn_of_lost_marks(course: &Course, sources: &Sources) {
     let lab = Lab::new(&course.root, course.seed, Cache::open());
     let trouble = |exercise: &Exercise| {
         let Exercise { name, file, kind, .. } = exercise;
-        if !sources.contains_key(file) {
+        if exercise.weight == 0.0 {
+            return None;
+        } else if !sources.contains_key(file) {
             return Some(format!("{name} is missing; it belongs in {file}"));
         }
         match kind.build(&lab, file, sources) {

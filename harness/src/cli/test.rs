@@ -80,8 +80,15 @@ impl Test {
         }
         let found_work = attempts.iter().any(|attempt| attempt.status != Verdict::Missing);
         Ok(exit_code(
-            found_work && trial.standing == Standing::Accepted && attempts.iter().all(is_faultless),
+            found_work
+                && trial.standing == Standing::Accepted
+                && attempts.iter().all(|attempt| self.skips(attempt) || is_faultless(attempt)),
         ))
+    }
+
+    /// Optional work that is not begun is reported only when it is asked for by name.
+    fn skips(&self, attempt: &Attempt) -> bool {
+        attempt.is_passed_over() && self.exercise.is_none()
     }
 
     pub(super) fn load(&self, global: &Global) -> anyhow::Result<Trial> {
@@ -151,7 +158,10 @@ impl Test {
             rayon::scope(|_| self.trace(lab, exercise, assessed))?;
         }
         if !self.json {
-            show(&self_test::text(&assessed.attempt, &exercise.file))?;
+            show(&match self.skips(&assessed.attempt) {
+                true => self_test::invitation(&assessed.attempt, &exercise.file),
+                false => self_test::text(&assessed.attempt, &exercise.file),
+            })?;
         }
         Ok(())
     }

@@ -34,7 +34,8 @@ pub fn assess(
     sources: &Sources,
     setting: Setting,
 ) -> Assessed {
-    let attempt = Attempt::new(&exercise.name, Verdict::Missing);
+    let optional = exercise.weight == 0.0;
+    let attempt = Attempt { optional, ..Attempt::new(&exercise.name, Verdict::Missing) };
     let mut assessed = Assessed { attempt, files: Sources::new(), program: None };
     if let Err(cause) = guarded(|| assessed.fill(lab, course, exercise, sources, setting)) {
         assessed.attempt.needs_attention(cause);

@@ -29,7 +29,9 @@ pub fn text(attempt: &Attempt, file: &str) -> String {
             }
         }
     };
-    if attempt.unchanged {
+    if attempt.optional {
+        text += "  this exercise gives feedback but no marks\n";
+    } else if attempt.unchanged {
         text += &format!(
             "  {} this is still the starter, which earns no marks\n",
             style("note:").yellow()
@@ -39,6 +41,14 @@ pub fn text(attempt: &Attempt, file: &str) -> String {
     text.extend(attempt.performance.as_ref().map(performance));
     text.extend(attempt.quality.as_ref().filter(|_| !attempt.unchanged).map(quality));
     text
+}
+
+/// Stands for [`text`] where optional work has not been begun.
+pub fn invitation(attempt: &Attempt, file: &str) -> String {
+    format!(
+        "{}: not begun; it carries no marks, and belongs in {file}\n",
+        style(&attempt.name).bold()
+    )
 }
 
 fn performance(performance: &Performance) -> String {

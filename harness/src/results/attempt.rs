@@ -17,6 +17,9 @@ pub struct Attempt {
     pub status: Verdict,
     /// The work is the starter, which earns nothing.
     pub unchanged: bool,
+    /// The exercise gives feedback but no marks.
+    #[serde(default)]
+    pub optional: bool,
     /// Why it needs attention.
     pub attention: Option<String>,
     pub compile_error: Option<CompileError>,
@@ -51,6 +54,7 @@ impl Attempt {
             name: name.to_owned(),
             status,
             unchanged: false,
+            optional: false,
             attention: None,
             compile_error: None,
             files: BTreeMap::new(),
@@ -108,6 +112,11 @@ impl Attempt {
         };
         let overridden = self.overridden.as_ref().map(|decision| decision.note("needs-attention"));
         overridden.into_iter().chain(unused.map(str::to_owned))
+    }
+
+    /// Optional work that was not begun, which is nothing to remark on.
+    pub fn is_passed_over(&self) -> bool {
+        self.optional && (self.unchanged || self.status == Verdict::Missing)
     }
 
     pub fn needs_attention(&mut self, cause: String) {

@@ -132,6 +132,7 @@ impl Student {
         let exercises = self
             .exercises
             .iter()
+            .filter(|attempt| !attempt.is_passed_over())
             .filter_map(|attempt| Some(format!("{}: {}", attempt.name, attempt.note()?)));
         let moderated = self.exercises.iter().flat_map(|attempt| {
             attempt.moderation_notes().map(|note| format!("{}: {note}", attempt.name))
