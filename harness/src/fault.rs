@@ -35,6 +35,11 @@ impl Fault {
         Self { name: name.to_owned(), message: message.into(), hint: hint.into(), place: None }
     }
 
+    /// Whether this is `std::process::exit` or `abort`, which the sandbox cannot tell apart.
+    pub fn is_exit(&self) -> bool {
+        self.name == Self::PANICKED && self.place.is_none()
+    }
+
     #[must_use]
     pub fn at(self, file: impl Into<String>, line: usize) -> Self {
         Self { place: Some(Place { file: file.into(), line }), ..self }

@@ -14,7 +14,8 @@ use anyhow::{Context, anyhow};
 use serde::{Deserialize, Serialize};
 
 pub use confine::isolation;
-pub use diagnostics::CompileError;
+pub use diagnostics::{CompileError, Site};
+pub use stage::within;
 pub use toolchain::{TARGET, Toolchain};
 
 use crate::cache::Cache;

@@ -23,6 +23,10 @@ pub struct Init {
 enum Template {
     /// Bots in mazes
     Maze,
+    /// A first-year lab: a console game of Nim, a tested type and a challenge
+    Nim,
+    /// A library, marked by ordinary Rust tests
+    Tests,
 }
 
 impl Init {

@@ -15,6 +15,7 @@ mod intake;
 mod manual;
 mod model;
 mod publish;
+mod play;
 mod release;
 mod submit;
 mod test;
@@ -81,6 +82,8 @@ enum Command {
     Graph(graph::Graph),
     /// Compile an FSP file, and check it for deadlock, safety and progress
     Model(model::Check),
+    /// Play a console game at the terminal: a submission's, or the reference
+    Play(play::Play),
     /// Check this machine's toolchain and isolation
     Doctor(doctor::Doctor),
     /// Show or clear the cache of builds and runs
@@ -121,6 +124,7 @@ impl Cli {
             Command::Autograde(autograde) => autograde.run(&global),
             Command::Graph(graph) => graph.run(),
             Command::Model(check) => check.run(),
+            Command::Play(play) => play.run(&global),
             Command::Doctor(doctor) => doctor.run(&global),
             Command::Cache(cache) => cache.run(),
             Command::Completions(completions) => completions.run(),

@@ -3,15 +3,18 @@
 
 mod brief;
 mod broker;
+pub mod console;
 mod dealer;
 mod desk;
 mod disguise;
 mod mazes;
 mod model;
+mod nim;
 mod package;
 mod performance;
 mod setup;
 mod solo;
+mod tested;
 
 use std::path::PathBuf;
 
@@ -38,6 +41,9 @@ pub const KINDS: &[Listing] = &[
     Listing { name: "model", file: "ltsa/bots.ltsa", load: model::load },
     Listing { name: "broker", file: "code/deals/node.rs", load: broker::load },
     Listing { name: "dealer", file: "code/bots/concurrent/dealer_bot.rs", load: dealer::load },
+    Listing { name: "nim", file: "nim.rs", load: nim::random },
+    Listing { name: "smart-nim", file: "smart_nim.rs", load: nim::smart },
+    Listing { name: "tests", file: "src/lib.rs", load: tested::load },
 ];
 
 pub struct Listing {
@@ -115,6 +121,11 @@ pub trait Kind: Send + Sync {
     /// Whether `text` is `starter` but for comments and spacing.
     fn is_unchanged(&self, text: &str, starter: &str) -> bool {
         quality::same_tokens(text, starter)
+    }
+
+    /// Present for a console program, which a person can `play`.
+    fn console(&self) -> Option<console::Limits> {
+        None
     }
 
     fn contest(&self) -> Option<&dyn Contest> {

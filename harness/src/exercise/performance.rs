@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::fault::Fault;
+use crate::marking::weighted_mean;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Performance {
@@ -24,6 +25,12 @@ pub struct Performance {
 }
 
 impl Performance {
+    /// Absolute functionality as the weighted mean of the scores of `cases`.
+    pub fn weighing(cases: Vec<Case>) -> Self {
+        let scores = cases.iter().map(|case| (case.score.unwrap_or(0.0), case.weight));
+        Self { absolute: Some(weighted_mean(scores)), cases, ..Self::default() }
+    }
+
     pub fn with_detail(self, detail: &impl Serialize) -> serde_json::Result<Self> {
         Ok(Self { detail: Some(serde_json::value::to_raw_value(detail)?), ..self })
     }

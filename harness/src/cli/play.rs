@@ -1,0 +1,136 @@
+//! `botmark play`
+
+use std::io::BufRead;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, anyhow, bail};
+
+use super::{Global, exit_code};
+use crate::build::Sources;
+use crate::cache::Cache;
+use crate::course::{Course, Exercise};
+use crate::exercise::console::{self, End, User};
+use crate::lab::Lab;
+use crate::luck::Luck;
+use crate::terminal::{plain, show};
+use crate::{atomic, intake, templates};
+
+/// The template whose games can be played from anywhere.
+const BUILT_IN: &str = "nim";
+
+#[derive(clap::Args)]
+pub struct Play {
+    /// The game, such as `nim` or `smart-nim`
+    exercise: String,
+    /// A submission's folder, zip or file [default: your work in the kit, or else the reference]
+    path: Option<PathBuf>,
+    /// Play the reference solution
+    #[arg(long, conflicts_with = "path")]
+    reference: bool,
+    /// Repeat the same luck [default: new luck each time]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl Play {
+    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        let own = match global.root() {
+            Ok(root) => Some(Course::load(&root, None)?),
+            Err(_) => None,
+        };
+        let (_folder, built_in) = built_in()?;
+        let has_game = |course: &&Course| course.exercise(&self.exercise).is_ok();
+        let course = own.iter().chain([&built_in]).find(has_game);
+        let course = course.or(own.as_ref()).unwrap_or(&built_in);
+        let exercise = course.exercise(&self.exercise)?;
+        let limits = exercise.kind.console().with_context(|| {
+            format!("`{}` is not a console game\n  fix: run `botmark test`", exercise.name)
+        })?;
+        let (file, sources) = self.work(course, exercise, &built_in)?;
+
+        let seed = self.seed.map_or_else(getrandom::u64, Ok);
+        let seed = seed.map_err(|error| anyhow!("cannot draw a seed: {error}"))?;
+        let lab = Lab::new(&course.root, seed, Cache::open());
+        let build = exercise.kind.build(&lab, &file, &sources)?;
+        let code = match build.code {
+            Ok(code) => code,
+            Err(error) => {
+                show(&format!("{file} does not compile\n{}", plain(&error.text)))?;
+                return Ok(exit_code(false));
+            }
+        };
+        let module = lab.sandbox.compile(&code)?.link()?;
+        let luck = Luck::new(seed, &[&exercise.name]).draw();
+        let (person, end) = console::converse(&module, limits, luck, Person::default())?;
+        let stdin = console::reads_stdin(&build.files).filter(|_| !person.was_asked);
+        match (stdin, end) {
+            (Some(fault), _) | (_, End::Fault(fault)) => {
+                eprintln!("\n{}", plain(&format!("fault: {fault}\n  next: {}", fault.hint)));
+                eprintln!("  `--seed {seed}` repeats this game's luck");
+                return Ok(exit_code(false));
+            }
+            (_, End::HungUp) => eprintln!("\n(the input has ended)"),
+            (_, End::Finished) => {}
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// The root and the sources of the program to play.
+    fn work(
+        &self,
+        course: &Course,
+        exercise: &Exercise,
+        built_in: &Course,
+    ) -> anyhow::Result<(String, Sources)> {
+        let file = exercise.file.clone();
+        let in_kit = !self.reference && course.root.join(&file).is_file();
+        if let Some(path) = self.path.as_ref().or(in_kit.then_some(&course.root)) {
+            let intake = intake::single(path, &course.policy, &course.layout())?;
+            let work = intake.submissions.first().map(|first| first.work.sources()).transpose()?;
+            return match work.filter(|sources| sources.contains_key(&file)) {
+                Some(sources) => Ok((file, sources)),
+                None => bail!("{} has no {file}\n  fix: name the file so", path.display()),
+            };
+        }
+        eprintln!("Playing the reference solution.");
+        let solution = course.solution()?;
+        if solution.contains_key(&file) {
+            return Ok((file, solution));
+        }
+        // A kit has no solutions.
+        let twin = built_in.exercises.iter().find(|one| one.kind_name == exercise.kind_name);
+        let twin = twin.with_context(|| format!("solution/{file} is missing\n  fix: add it"))?;
+        Ok((twin.file.clone(), built_in.solution()?))
+    }
+}
+
+fn built_in() -> anyhow::Result<(tempfile::TempDir, Course)> {
+    let folder = tempfile::tempdir()?;
+    for (path, text) in templates::files(BUILT_IN) {
+        if !path.starts_with("submissions/") {
+            atomic::write(&folder.path().join(path), text.replace("{{ seed }}", "0"))?;
+        }
+    }
+    let course = Course::load(folder.path(), None)?;
+    Ok((folder, course))
+}
+
+#[derive(Default)]
+struct Person {
+    was_asked: bool,
+}
+
+impl User for Person {
+    fn hear(&mut self, text: &[u8]) {
+        // With nowhere to show it, the game still ends at its limits or with the input.
+        show(&plain(&String::from_utf8_lossy(text))).ok();
+    }
+
+    fn answer(&mut self) -> Option<String> {
+        self.was_asked = true;
+        let mut line = Vec::new();
+        std::io::stdin().lock().read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
+        Some(String::from_utf8_lossy(&line).into_owned())
+    }
+}

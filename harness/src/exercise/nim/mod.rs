@@ -1,0 +1,178 @@
+//! Nim: the student writes the whole console game, and the harness plays the user.
+
+mod game;
+mod opponent;
+mod phrase;
+mod referee;
+mod score;
+mod slip;
+#[cfg(test)]
+mod tests;
+
+use anyhow::ensure;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::console::{self, Limits, Terminal};
+use super::{Kind, Package, Performance, Problem, Program, Replay, Setup, Which, fill_in};
+use crate::build::{Build, Sources};
+use crate::digest::Digest;
+use crate::input::{InputError, whole};
+use crate::lab::Lab;
+use crate::luck::Luck;
+use crate::marking::Scheme;
+use crate::sandbox::Linked;
+use game::Game;
+use opponent::Opponent;
+use referee::{Record, Referee};
+use slip::Property;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    /// Fewer would let chance fail a fair program.
+    #[serde(deserialize_with = "whole::<200, 100_000, _, _>")]
+    games: u32,
+    #[serde(deserialize_with = "whole::<100_000, 100_000_000_000, _, _>")]
+    fuel: u64,
+    #[serde(deserialize_with = "whole::<2, 1024, _, _>")]
+    memory_mib: usize,
+    #[serde(deserialize_with = "whole::<1, 16_384, _, _>")]
+    output_kib: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { games: 1000, fuel: 20_000_000, memory_mib: 16, output_kib: 256 }
+    }
+}
+
+struct Nim {
+    name: String,
+    smart: bool,
+    settings: Settings,
+}
+
+pub fn random(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
+    load(&setup, false)
+}
+
+pub fn smart(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
+    load(&setup, true)
+}
+
+fn load(setup: &Setup, smart: bool) -> Result<Box<dyn Kind>, InputError> {
+    Ok(Box::new(Nim { name: setup.name.to_owned(), smart, settings: setup.settings()? }))
+}
+
+impl Nim {
+    fn limits(&self) -> Limits {
+        let Settings { fuel, memory_mib, output_kib, .. } = self.settings;
+        Limits { fuel, memory_mib, output_kib }
+    }
+
+    /// One game's record and transcript.
+    fn play(
+        &self,
+        module: &Linked<Terminal<Referee>>,
+        seed: u64,
+        number: u32,
+    ) -> anyhow::Result<(Record, Vec<u8>)> {
+        let mut luck = Luck::new(seed, &[&self.name, &number.to_string()]);
+        let dice = luck.draw();
+        let referee = Referee::new(Game::new(self.smart, Opponent::new(number, luck)));
+        let (referee, end) = console::converse(module, self.limits(), dice, referee)?;
+        Ok(referee.close(end))
+    }
+}
+
+/// A program that reads `stdin` hears nothing, and what it then does wrong is beside the point.
+fn blame_stdin(games: &mut [Record], files: &Sources) {
+    let was_played = games.iter().any(|game| game.seen.starter == Some(phrase::Player::User));
+    let Some(fault) = (!was_played).then(|| console::reads_stdin(files)).flatten() else { return };
+    for game in games {
+        game.breaches.truncate(1);
+        for breach in &mut game.breaches {
+            (breach.property, breach.fault) = (Property::Finishes, fault.clone());
+        }
+        game.seen = game::Seen { first_pile: game.seen.first_pile, ..game::Seen::default() };
+    }
+}
+
+impl Kind for Nim {
+    fn scheme(&self) -> Scheme {
+        Scheme { absolute: true, comparative: None, comparative_quality: false }
+    }
+
+    fn fingerprint(&self) -> String {
+        Digest::new(&self.name).and(format!("{} {:?}", self.smart, self.settings)).hex()
+    }
+
+    fn build(&self, lab: &Lab, file: &str, sources: &Sources) -> anyhow::Result<Build> {
+        console::build(lab, file, sources)
+    }
+
+    fn run(&self, lab: &Lab, program: &Program) -> anyhow::Result<Performance> {
+        let module = lab.sandbox.compile(&program.code)?.link()?;
+        let play = |number| Ok(self.play(&module, lab.seed, number)?.0);
+        let games = (0..self.settings.games).into_par_iter().map(play);
+        let mut games: Vec<Record> = games.collect::<anyhow::Result<_>>()?;
+        blame_stdin(&mut games, &program.files);
+        Ok(Performance::weighing(score::judge(&games, self.smart)))
+    }
+
+    fn replay(
+        &self,
+        lab: &Lab,
+        program: &Program,
+        _: &[Program],
+        which: Which,
+    ) -> anyhow::Result<Replay> {
+        let key = lab.cache.key("nim cases").and(self.fingerprint()).and(lab.seed.to_le_bytes());
+        let cases =
+            lab.cache.memo(&key.and(&program.hash), || Ok(self.run(lab, program)?.cases))?;
+        let case = cases.iter().position(|case| case.name == which.case).ok_or_else(|| {
+            let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+            anyhow::anyhow!("there is no check `{}`; choose from: {}", which.case, names.join(", "))
+        })?;
+        // A check that passed has no game of its own, so each shows a different one.
+        let number = which.run.or(cases[case].run).unwrap_or(case as u32);
+        ensure!(number < self.settings.games, "games run from 0 to {}", self.settings.games - 1);
+        let module = lab.sandbox.compile(&program.code)?.link()?;
+        let (record, transcript) = self.play(&module, lab.seed, number)?;
+        let transcript = String::from_utf8_lossy(&transcript);
+        let mut text = format!("game {number}; the user types «this»\n{}\n", transcript.trim_end());
+        text.extend(record.breaches.iter().map(|breach| format!("fault: {}\n", breach.fault)));
+        Ok(Replay::text(text))
+    }
+
+    fn check(&self, reference: Option<&Performance>) -> Vec<Problem> {
+        let cases = reference.iter().flat_map(|reference| &reference.cases);
+        let failure = |case: &super::Case| {
+            Problem::Failure(format!(
+                "the reference solution fails {}: {}",
+                case.name, case.summary
+            ))
+        };
+        cases.filter(|case| case.score != Some(100.0)).map(failure).collect()
+    }
+
+    fn brief(&self, file: &str) -> anyhow::Result<String> {
+        let checks = score::judge(&[], self.smart);
+        let total: f64 = checks.iter().map(|check| check.weight).sum();
+        let shares: serde_json::Map<_, _> = (checks.into_iter())
+            .map(|check| (check.name, json!(format!("{}%", check.weight * 100.0 / total))))
+            .collect();
+        let more = json!({ "file": file, "name": self.name, "smart": self.smart, "share": shares });
+        fill_in(include_str!("brief.md"), &self.settings, more)
+    }
+
+    fn package(&self, _: &str) -> Option<Package> {
+        Some(Package { is_program: true, ..Package::default() })
+    }
+
+    fn console(&self) -> Option<Limits> {
+        Some(self.limits())
+    }
+}
