@@ -86,7 +86,6 @@ pub fn coin_toss() -> bool {
 
 /// Runs `main` with the luck in `request`. The harness appends the one line that calls this.
 #[doc(hidden)]
-#[track_caller]
 pub fn serve<E: Ending>(request: &[u8], main: fn() -> E) -> Vec<u8> {
     DICE.set(Dice::new(u64::from_bytes(request).unwrap_or_default()));
     main().insist();

@@ -1,0 +1,124 @@
+//! The Nim lab: right programs in any wording, and each wrong one by name.
+
+use std::io::Write;
+use std::process::Stdio;
+
+use serde_json::Value;
+
+use crate::support::{Ran, Scratch, repository};
+
+const GAMES: &str = "[[exercise]]\nname = 'nim'\ngames = 200";
+
+fn template(path: &str) -> String {
+    std::fs::read_to_string(repository().join("harness/templates/nim").join(path)).unwrap()
+}
+
+/// The reference solution, with one change.
+fn reference_but(right: &str, wrong: &str) -> String {
+    let source = template("solution/nim.rs");
+    assert!(source.contains(right), "{right}");
+    source.replacen(right, wrong, 1)
+}
+
+fn tested(source: &str) -> Value {
+    let course = Scratch::course(GAMES);
+    course.write("nim.rs", source);
+    course.run(&["test", "nim.rs", "--json"]).json()["exercises"][0].take()
+}
+
+fn faults(exercise: &Value) -> Vec<&str> {
+    let cases = exercise["cases"].as_array().unwrap();
+    cases.iter().filter_map(|case| case["fault"]["name"].as_str()).collect()
+}
+
+#[test]
+fn three_right_programs_in_different_words_get_full_marks() {
+    for path in ["solution", "submissions/u1000001", "submissions/u1000002"] {
+        let exercise = tested(&template(&format!("{path}/nim.rs")));
+        assert_eq!(exercise["absolute"], 100.0, "{path}: {exercise:#}");
+    }
+}
+
+#[test]
+fn each_mistake_is_named_and_is_the_only_fault() {
+    let (random, pile) = ("random_between(1, sticks / 2)", "random_between(10, 100)");
+    let flood = "while sticks > 1 { while sticks > 0 { println!(\"Thinking about my move\"); }";
+    for (right, wrong, name) in [
+        (random, "random_between(1, sticks - 1)", "takes-more-than-half"),
+        (random, "random_between(0, sticks / 2)", "takes-none"),
+        (random, "1", "always-takes-one"),
+        ("(1..=most)", "(1..sticks)", "accepts-illegal-answer"),
+        ("_ => println!(", "Err(_) => return 1,\n_ => println!(", "accepts-non-numeric-answer"),
+        (pile, "21", "fixed-pile"),
+        (pile, "random_between(10, 120)", "pile-out-of-range"),
+        ("= coin_toss()", "= true", "same-starter"),
+        ("if users_turn { \"computer\" }", "if !users_turn { \"computer\" }", "wrong-winner"),
+        ("Computer takes {taken}.\"", "Computer takes {}.\", taken.min(9)", "wrong-arithmetic"),
+        ("    // Whoever", "    move_computer(sticks);\n    // Whoever", "crashes-on-last-stick"),
+        ("while sticks > 1 {", flood, "too-much-output"),
+    ] {
+        let exercise = tested(&reference_but(right, wrong));
+        assert_eq!(faults(&exercise), [name], "{exercise:#}");
+        assert!(exercise["absolute"].as_f64().unwrap() < 100.0, "{name}");
+    }
+}
+
+#[test]
+fn a_fault_shows_the_transcript_up_to_its_line() {
+    let course = Scratch::course(GAMES);
+    course.write("nim.rs", reference_but("random_between(1, sticks / 2)", "sticks / 2 + 1"));
+    let ran = course.run(&["test", "nim.rs"]).exits(1).says("takes-more-than-half: the computer");
+    let lines: Vec<&str> = ran.stdout.lines().map(str::trim).collect();
+    let at = lines.iter().position(|line| line.ends_with("<-- here")).unwrap();
+    assert!(lines[at].starts_with("Computer takes"), "{}", ran.stdout);
+    assert!(lines[at - 1].starts_with("Sticks left") && lines[at + 1].starts_with("next, for"));
+}
+
+#[test]
+fn reading_stdin_gets_a_hint_and_its_line() {
+    let through_stdin = "std::io::stdin().lines().next().unwrap_or(Ok(String::new())).unwrap()";
+    for (source, line) in [
+        (template("submissions/u1000004/nim.rs"), 10),
+        (reference_but("read_line()", through_stdin), 26),
+    ] {
+        let exercise = tested(&source);
+        assert_eq!(faults(&exercise), ["reads-stdin"], "{exercise:#}");
+        let fault = &exercise["cases"][0]["fault"];
+        assert_eq!(fault["place"]["line"], line);
+        assert!(fault["hint"].as_str().unwrap().contains("console::read_line"));
+    }
+}
+
+#[test]
+fn the_smart_reference_wins_every_winnable_game_and_a_random_one_does_not() {
+    let course = Scratch::course("[[exercise]]\nname = 'smart-nim'");
+    let last_case = |source: &str, code: i32| {
+        course.write("smart_nim.rs", template(source));
+        let mut json = course.run(&["test", "smart_nim.rs", "--json"]).exits(code).json();
+        json["exercises"][0]["cases"][9].take()
+    };
+    let case = last_case("solution/smart_nim.rs", 0);
+    let words: Vec<&str> = case["summary"].as_str().unwrap().split(' ').collect();
+    assert_eq!((words[0], &words[3..]), (words[2], &["winnable", "games", "won"][..]));
+    assert!(words[0].parse::<u32>().unwrap() > 500);
+    assert_eq!(last_case("solution/nim.rs", 1)["fault"]["name"], "misses-winning-move");
+}
+
+fn play(folder: &Scratch, args: &[&str], typed: &str) -> Ran {
+    let mut input = tempfile::tempfile().unwrap();
+    input.write_all(typed.as_bytes()).unwrap();
+    std::io::Seek::rewind(&mut input).unwrap();
+    Ran::from(folder.command(&[&["play"], args].concat()).stdin(Stdio::from(input)))
+}
+
+#[test]
+fn a_person_plays_the_reference_or_a_submission() {
+    let (folder, ones) = (Scratch::empty(), format!("lots\r\n{}", "1\r\n".repeat(100)));
+    play(&folder, &["nim"], &ones).exits(0).says("not a whole number").says("Winner: ");
+    play(&folder, &["smart-nim", "--seed", "1"], &ones).exits(0).says("Winner: computer");
+    play(&folder, &["nim"], "").exits(0).says("the input has ended");
+
+    folder.write("nim.rs", template("submissions/u1000003/nim.rs"));
+    play(&folder, &["nim", "nim.rs"], &ones).exits(1).says("panicked at nim.rs:16");
+    play(&Scratch::greedy(), &["greedy"], "").exits(2).says("not a console game");
+}

@@ -1,0 +1,4 @@
+#[test]
+fn is_found() {
+    assert_eq!(crate::shared::three(), 3);
+}

@@ -1,0 +1,4 @@
+#![cfg(feature = "absent")]
+
+#[test]
+fn never_runs() {}
