@@ -79,6 +79,12 @@ impl Export {
         let marks: Vec<Mark<'_>> = results.students.iter().map(mark).collect();
         let filled = gradebook.fill(&column, self.out_of, &marks)?;
         atomic::write(&self.out, &filled.bytes)?;
+        if self.column.is_none() && gradebook.lms != Lms::Moodle {
+            let title = plain_line(&column.title);
+            eprintln!(
+                "note: took `{title}` as this assignment's column; `--column` chooses another"
+            );
+        }
         show(&format!(
             "{}Wrote {} of {} students' marks to `{}`, out of {}. Upload {} to {}.\n",
             exceptions(&filled),

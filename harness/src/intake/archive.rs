@@ -1,5 +1,6 @@
 //! Listing zip and tar archives within limits.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
@@ -12,6 +13,9 @@ use zip::{CompressionMethod, ZipArchive};
 
 use super::files::{Content, Entry, Fault, Reader, spool};
 use super::{Scratch, names};
+
+const LONGEST_PATH: usize = 1024;
+const HEADER_BYTES: u64 = 1 << 16;
 
 pub struct Limits {
     /// Of the archive as a file, and of the stream in a compressed tar.
@@ -123,7 +127,7 @@ impl Lister<'_> {
         let name = self.name;
         let fault = |error: io::Error| Fault::reading(name, &error);
         // `tar` reads a long name into memory whole, so the stream is rationed entry by entry.
-        let ration = std::cell::Cell::new(HEADER_BYTES);
+        let ration = Cell::new(HEADER_BYTES);
         let mut tar = tar::Archive::new(Rationed { stream, left: &ration });
         let mut streamed = 0u64;
         for (index, file) in tar.entries().map_err(fault)?.enumerate() {
@@ -143,7 +147,9 @@ impl Lister<'_> {
             io::copy(&mut file, &mut io::sink()).map_err(fault)?;
             ration.set(HEADER_BYTES);
         }
-        Ok(())
+        // gzip's checksum comes after the tar's padding.
+        let mut rest = tar.into_inner().stream.take(1 << 20);
+        io::copy(&mut rest, &mut io::sink()).map(drop).map_err(fault)
     }
 
     fn count(&self, entries: usize) -> Result<(), Fault> {
@@ -197,12 +203,10 @@ impl Lister<'_> {
     }
 }
 
-const LONGEST_PATH: usize = 1024;
-const HEADER_BYTES: u64 = 1 << 16;
-
+/// A stream that fails once more than `left` bytes are read.
 struct Rationed<'a, R> {
     stream: R,
-    left: &'a std::cell::Cell<u64>,
+    left: &'a Cell<u64>,
 }
 
 impl<R: Read> Read for Rationed<'_, R> {

@@ -3,20 +3,24 @@
 use std::collections::BTreeSet;
 
 use super::archive::{self, Limits};
+use super::discover::Discovery;
 use super::files::{Content, Entry, Fault, Reader, by_top_name, inside};
 use super::identify::Identifier;
-use super::{Scratch, download, ids, names, receipt};
+use super::layout::root_of;
+use super::{Layout, download, ids, names, receipt};
 
 /// How many folders and archives deep a bulk download may lie.
 pub const DEEPEST_BUNDLE: usize = 4;
 
-/// The files inside `name`, if it holds hand-ins rather than being one.
+/// The files inside `name`, if it holds hand-ins rather than being one. `is_alone` says that
+/// nothing lies beside it.
 pub fn open(
     name: &str,
     entries: &[Entry],
-    who: Identifier<'_>,
-    scratch: &Scratch,
+    is_alone: bool,
+    discovery: &Discovery<'_>,
 ) -> Option<Vec<Entry>> {
+    let (who, layout, scratch) = (discovery.who(), discovery.layout, discovery.scratch);
     let stem = names::without_copy_number(names::item_stem(name));
     let is_id =
         who.within(stem).iter().any(|id| id.eq_ignore_ascii_case(stem) && !ids::is_word(id));
@@ -26,8 +30,11 @@ pub fn open(
     let is_bundle = |inner: &[Entry]| {
         if stem.eq_ignore_ascii_case("submissions") {
             true
+        } else if inner.iter().any(|entry| layout.files.contains(&entry.path)) {
+            false
         } else if who.in_name(name).is_empty() {
-            holds_hand_ins(inner, who, 0)
+            let could_be_any_names = is_alone && !who.policy.student_id.is_set();
+            holds_hand_ins(inner, who, 0) || (could_be_any_names && has_trees(inner, layout))
         } else {
             // A course's code in a download's name may look like an id.
             accounts_in(inner, who) > 1
@@ -56,6 +63,13 @@ pub fn open(
         Entry { content, ..entry }
     };
     is_bundle(&listing.entries).then(|| listing.entries.into_iter().map(unpack).collect())
+}
+
+/// Whether work lies in several folders side by side.
+fn has_trees(entries: &[Entry], layout: &Layout) -> bool {
+    let root = |entry| layout.files.iter().find_map(|wanted| root_of(entry, wanted));
+    let roots: BTreeSet<&str> = entries.iter().filter_map(|entry| root(&entry.path)).collect();
+    roots.first().is_some_and(|first| roots.iter().any(|other| !other.starts_with(first)))
 }
 
 fn accounts_in(entries: &[Entry], who: Identifier<'_>) -> usize {

@@ -9,8 +9,9 @@ use super::attempts::{Attempt, choose};
 use super::discover::Discovery;
 use super::files;
 use super::identify::Identifier;
+use super::register::Extension;
 use super::{Intake, Layout, Policy, Record, Register, Standing, Submission, Work, ids, names};
-use crate::input::key;
+use crate::input::{WrittenTime, key};
 
 /// Reads a folder of hand-ins, or one bulk download or mailbox. Nothing is written there.
 pub fn collect(
@@ -138,6 +139,12 @@ fn loose_ends(class: &[Submission], policy: &Policy, register: &Register) -> Vec
             let near = class.iter().find(|known| ids::nearly_equal(id, &known.id));
             let near = near.map(|known| format!(" (near match: {})", known.id)).unwrap_or_default();
             warnings.push(format!("{place}: {id} is not in the class{near}"));
+        }
+    }
+    let due = |time: WrittenTime| time.latest_in(&policy.zone());
+    for Extension { id, line, deadline, .. } in register.extensions() {
+        if deadline.zip(policy.deadline).is_some_and(|(own, course)| due(own) < due(course)) {
+            warnings.push(format!("extensions.csv:{line}: {id}'s deadline is before the course's"));
         }
     }
     if policy.time_zone.is_none() && policy.deadline.is_some_and(|deadline| deadline.is_local()) {

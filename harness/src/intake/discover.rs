@@ -39,7 +39,7 @@ impl Discovery<'_> {
         }
     }
 
-    fn who(&self) -> Identifier<'_> {
+    pub fn who(&self) -> Identifier<'_> {
         Identifier { policy: self.policy, register: &self.register }
     }
 
@@ -51,7 +51,9 @@ impl Discovery<'_> {
         bundles: &mut Vec<Bundle>,
     ) {
         let mut items = Items::new();
-        for (name, entries) in by_top_name(entries) {
+        let all = by_top_name(entries);
+        let is_alone = all.len() == 1;
+        for (name, entries) in all {
             let lower = name.to_lowercase();
             if name.starts_with('.') && name != "../"
                 || lower.starts_with("readme")
@@ -62,7 +64,7 @@ impl Discovery<'_> {
                 continue;
             }
             match (depth < DEEPEST_BUNDLE)
-                .then(|| bundle::open(&name, &entries, self.who(), self.scratch))
+                .then(|| bundle::open(&name, &entries, is_alone, self))
                 .flatten()
             {
                 Some(inner) => {

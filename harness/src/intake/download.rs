@@ -3,7 +3,7 @@
 use super::files::{Entry, inside};
 use super::identify::Identifier;
 use super::parcel::{Arrival, Parcel};
-use super::{ids, names};
+use super::{Timing, ids, names};
 use crate::lms::{Download, Lms};
 
 /// What `name` says, if an LMS gave it.
@@ -43,6 +43,17 @@ pub fn parcel(download: Download, name: &str, entries: Vec<Entry>, who: Identifi
             parcel.findings.remark("no Moodle worksheet gives its time, so it counts as on time");
         }
         _ => {}
+    }
+    let moodle_due =
+        enrolment.and_then(|e| e.member.due).map(|due| due.latest_in(&who.policy.zone()));
+    if let (Some(id), Some(time), Some(due)) = (&parcel.owner, parcel.arrival.time(), moodle_due)
+        && time <= due
+        && who.policy.timing(id, who.register, time) != Timing::OnTime
+    {
+        let due = who.policy.local_time(due);
+        parcel
+            .findings
+            .remark(format!("Moodle gives until {due}: if that stands, add an extension"));
     }
     if name.contains("_assignsubmission_") && !name.contains("_assignsubmission_file") {
         parcel.findings.remark("there is also text typed into Moodle");

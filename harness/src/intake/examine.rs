@@ -75,7 +75,13 @@ impl Examiner<'_> {
     /// Opens the archives that were handed in, and those within them only while no work shows.
     fn open(&mut self, entries: &[Entry]) -> Result<(), Fault> {
         self.admit(entries.to_vec())?;
-        self.unpack(|path| !path.contains('/'))?;
+        let is_outer = |path: &str| !path.contains('/') && names::is_archive(path);
+        let is_one_of_several = entries.iter().filter(|entry| is_outer(&entry.path)).count() > 1;
+        self.unpack(is_outer).map_err(|fault| match fault {
+            // Another of them may be the one that was meant.
+            Fault::Refused(why) if is_one_of_several => Fault::Ours(why),
+            fault => fault,
+        })?;
         for depth in 1.. {
             self.kits.extend(kit::set_aside(
                 &mut self.files,

@@ -41,7 +41,7 @@ pub enum Content {
 pub enum Fault {
     /// The hand-in is damaged, unsafe or past a limit.
     Refused(String),
-    /// This machine failed, which must not cost a student anything.
+    /// This machine failed, or the fault may not be the student's, so it must cost them nothing.
     Ours(String),
 }
 

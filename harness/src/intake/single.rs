@@ -20,6 +20,8 @@ pub fn single(path: &Path, policy: &Policy, layout: &Layout) -> anyhow::Result<I
         // The zip of an earlier `submit` is no rival, and a link to the binary is no offence.
         let is_link = |entry: &Entry| matches!(entry.content, Content::Faulty(_));
         entries.retain(|e| layout.covers(&e.path) || !(is_link(e) || names::is_archive(&e.path)));
+    } else if path.is_dir() && layout.is_found_in(&entries) {
+        entries.retain(|entry| !names::is_archive(entry.top_name()));
     } else if path.is_file() && !names::is_archive(&named) {
         entries.extend(siblings(path, layout));
     }

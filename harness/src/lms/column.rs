@@ -1,5 +1,7 @@
 //! The column of a gradebook that marks go in, and what it is out of.
 
+use std::collections::BTreeSet;
+
 use super::gradebook::is_blackboard_column;
 use super::{Gradebook, Lms};
 use crate::input::{InputError, Row, key, parse_number};
@@ -32,6 +34,7 @@ impl Gradebook {
             Some(name) => only(&|column| is_called(column, name)),
             None => only(&|_| true)
                 .or_else(|| only(&|column| is_called(column, course)))
+                .or_else(|| only(&|column| overlap(&column.title, course)))
                 .or_else(|| only(&|column| self.is_unmarked(column))),
         };
         let Some(chosen) = chosen else {
@@ -85,10 +88,11 @@ impl Gradebook {
 
     /// In any language, the grade stands before a maximum that is the same on every row.
     fn moodle_column(&self) -> Option<Column> {
-        let first = self.table.rows().next();
+        let students = || self.table.rows().filter(|row| !row.cell(0).is_empty());
+        let first = students().next();
         let is_maximum = |&index: &usize| {
             let text = first.map_or("", |row| row.cell(index));
-            let is_constant = self.table.rows().all(|row| row.cell(index) == text);
+            let is_constant = students().all(|row| row.cell(index) == text);
             text.contains(['.', ',']) && parse_number(text).is_some() && is_constant
         };
         let by_shape = || (1..self.table.header().len()).rfind(is_maximum);
@@ -105,6 +109,15 @@ impl Gradebook {
             .filter(is_student)
             .all(|row| parse_number(row.cell(column.index)).is_none())
     }
+}
+
+/// Whether all the words of one title are in the other, as with `Bots` and `Assignment 2: Bots`.
+fn overlap(a: &str, b: &str) -> bool {
+    let words = |title: &str| -> BTreeSet<String> {
+        title.split(|c: char| !c.is_alphanumeric()).map(key).filter(|w| !w.is_empty()).collect()
+    };
+    let (a, b) = (words(a), words(b));
+    !a.is_disjoint(&b) && (a.is_subset(&b) || b.is_subset(&a))
 }
 
 /// `Title [Total Pts: 100 Score] |123`. A calculated column says `up to 100`.

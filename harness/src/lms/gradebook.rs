@@ -33,6 +33,8 @@ pub struct Member {
     pub ids: Vec<String>,
     /// When Moodle last received work, or why its date cannot be read.
     pub submitted: Option<Result<WrittenTime, String>>,
+    /// The student's own due date in Moodle.
+    pub due: Option<WrittenTime>,
 }
 
 impl Gradebook {
@@ -89,6 +91,7 @@ impl Gradebook {
             email: email.to_lowercase(),
             ids: ids.filter(|id| !id.is_empty()).map(str::to_owned).collect(),
             submitted: self.submitted(row),
+            due: WrittenTime::parse(row.get("Due date")).ok(),
         })
     }
 
@@ -127,7 +130,7 @@ pub(super) fn is_blackboard_column(heading: &str) -> bool {
 
 /// The first of Moodle's two `Last modified (…)` columns, which start alike in any language.
 fn last_modified(header: &[String]) -> Option<usize> {
-    let stem = |index: usize| Some(header[index].split_once('(')?.0);
+    let stem = |index: usize| Some(header[index].split_once(['(', '（'])?.0);
     (0..header.len())
         .find(|&a| stem(a).is_some() && (a + 1..header.len()).any(|b| stem(b) == stem(a)))
 }

@@ -88,7 +88,9 @@ fn other_formats_are_opened_or_named_unless_the_course_is_strict() {
         let class = Class::new(rules);
         class.hand_in("u0000001.tar.gz", &gzip);
         class.hand_in("u0000002.rar", "Rar!");
+        class.hand_in("u0000003.tgz", &gzip[..gzip.len() - 6]);
         let intake = class.intake();
+        intake.expect("u0000003", "rejected", "cut short");
         assert_eq!(intake.expect("u0000001", tar, "is not a zip")["files"][0], GREEDY);
         intake.expect("u0000002", rar, "is not a zip");
     }

@@ -74,6 +74,15 @@ fn both_sides_strangers_and_the_lmss_own_decisions_are_listed() {
 }
 
 #[test]
+fn a_regrade_goes_to_the_courses_column_rather_than_an_empty_one() {
+    let class = graded(&[("u0000001", Some(50.0))]);
+    let mut results = class.results();
+    results["title"] = "Assignment 2: essay".into();
+    class.write("reports/results.json", results.to_string());
+    export(&class, CANVAS, &[]).exits(0).says("took `Essay`").says("7.50 becomes 5.00");
+}
+
+#[test]
 fn a_rejected_student_gets_zero_and_a_missing_one_nothing() {
     let class = Class::new("");
     class.write("roster.csv", CANVAS);

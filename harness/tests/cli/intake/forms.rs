@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::class::{BOT, Class, GREEDY, work, zip};
+use crate::support::Scratch;
 
 /// Hand-ins that a lenient course repairs and a strict one rejects, with the note that each gets.
 fn untidy() -> Vec<(&'static str, Vec<u8>, &'static str)> {
@@ -88,6 +89,8 @@ fn what_is_ambiguous_needs_attention() {
     class.hand_in("u0000007_u0000008.zip", zip(&[(GREEDY, BOT)]));
     class.hand_in("final.zip", zip(&[(GREEDY, BOT)]));
     class.hand_in("Final.rs", BOT);
+    class.hand_in("u0000010.zip", work("u0000010", BOT));
+    class.hand_in("u0000010-1.zip", "PK");
     class.hand_in("my notes.xlsx", "");
     let intake = class.intake();
     for (id, cause) in [
@@ -98,6 +101,7 @@ fn what_is_ambiguous_needs_attention() {
         ("u0000005", "none of the files asked for"),
         ("u0000006", "differ only in letter case"),
         ("unknown-u0000007-u0000008", "more than one student id"),
+        ("u0000010", "cut short"),
         ("unknown-final", "no one student id"),
         ("unknown-final-2", "no one student id"),
     ] {
@@ -142,4 +146,41 @@ fn work_in_its_place_beats_the_starter_in_a_zipped_kit() {
     let row = intake.expect("u0000001", "accepted", "not u0000001.zip/kit/old/greedy_bot.rs");
     assert_eq!(row["source_hash"], intake.row("u0000002")["source_hash"]);
     intake.expect("u0000003", "needs-attention", "none of the files");
+}
+
+#[test]
+fn output_that_is_not_utf8_costs_nothing() {
+    let class = Class::new("");
+    let noise = "here.leave_message(b\"\\xff\"); \
+                 std::io::Write::write_all(&mut std::io::stdout(), b\"\\xff\\xfe\").ok(); if here";
+    class.hand_in("u0000001.zip", work("u0000001", BOT));
+    class.hand_in("u0000002.zip", work("u0000002", &BOT.replace("if here", noise)));
+    let marks = class.grade();
+    assert_eq!(
+        marks["u0000002"]["greedy_functionality"],
+        marks["u0000001"]["greedy_functionality"]
+    );
+    assert_ne!(marks["u0000002"]["greedy_functionality"], "0.00");
+}
+
+#[test]
+fn without_a_pattern_a_hand_ins_name_is_its_id() {
+    let course = Scratch::greedy();
+    course.write(
+        "class.zip",
+        zip(&["lab/ab/", "lab/cd/"].map(|root| (format!("{root}{GREEDY}"), BOT))),
+    );
+    course.hand_in("ef", GREEDY, BOT);
+    ["old.zip", "older.zip"].iter().for_each(|name| course.hand_in("ef", name, ""));
+    course.write("submissions/notes.txt", "");
+    course
+        .run(&["intake", "--submissions", "class.zip"])
+        .exits(0)
+        .says("\ncd  ")
+        .says("2 accepted");
+    course
+        .run(&["intake"])
+        .exits(0)
+        .says("\nef  ")
+        .says("1 accepted, 0 rejected, 0 missing, 0 needs");
 }

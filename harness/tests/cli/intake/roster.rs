@@ -1,6 +1,6 @@
 //! `roster.csv` and `extensions.csv`.
 
-use super::class::{BOT, Class, work};
+use super::class::{BOT, Class, DUE, work};
 
 #[test]
 fn a_roster_from_a_spreadsheet_reads_as_a_clean_one() {
@@ -60,4 +60,33 @@ fn a_doubtful_row_stops_the_command_with_its_line() {
         class.write(file, text);
         class.run(&["intake"]).exits(2).says(message).says("fix:");
     }
+}
+
+#[test]
+fn a_course_saved_on_windows_gives_the_same_marks() {
+    let class = Class::new(DUE);
+    class.hand_in("Lab_u0000001_attempt_2026-10-25-09-00-00_u0000001.zip", work("u0000001", BOT));
+    class.write("extensions.csv", "student_id,deadline\nu0000001,2026-10-25 09:00\n");
+    let clean = class.grade();
+    assert_eq!(clean["u0000001"]["status"], "marked");
+    class.write("extensions.csv", "Granted\n\nDeadline;Student ID\n25.10.2026 09:00;U0000001\n;\n");
+    class.write("assignment.toml", class.read("assignment.toml").replace("deadline", "Deadline"));
+    for file in ["assignment.toml", "extensions.csv", "graphs/released/simple.toml"] {
+        class.write(file, format!("\u{feff}{}", class.read(file).replace('\n', "\r\n")));
+    }
+    assert_eq!(class.grade(), clean);
+}
+
+#[test]
+fn a_deadline_that_may_be_wrong_is_pointed_out() {
+    let class = Class::new("deadline = '2026-10-24 20:00'");
+    class.write("extensions.csv", "student_id,deadline\nu0000002,2025-10-30\n");
+    let worksheet = "Identifier,Email address,Due date,Grade,最終更新（提出）,最終更新（評定）\n\
+                     Participant 7,u0000001@example.edu,2026-10-26 20:00,,2026-10-25 09:00,-\n";
+    class.hand_in("worksheet.csv", worksheet);
+    class.hand_in("A_7_assignsubmission_file/u0000001.zip", work("u0000001", BOT));
+    let intake = class.intake();
+    intake.expect("u0000001", "rejected", "Moodle gives until 2026-10-26");
+    let warnings = intake.warnings().join("\n");
+    assert!(warnings.contains("before the course's") && warnings.contains("taken as UTC"));
 }
