@@ -54,13 +54,7 @@ impl Discovery<'_> {
         let all = by_top_name(entries);
         let is_alone = all.len() == 1;
         for (name, entries) in all {
-            let lower = name.to_lowercase();
-            if name.starts_with('.') && name != "../"
-                || lower.starts_with("readme")
-                || lower == "table_of_contents"
-            {
-                continue;
-            } else if self.read_gradebook(&origin, &entries[0]) {
+            if is_furniture(&name) || self.read_gradebook(&origin, &entries[0]) {
                 continue;
             }
             match (depth < DEEPEST_BUNDLE)
@@ -207,4 +201,10 @@ impl Discovery<'_> {
             self.parcels.push(parcel);
         }
     }
+}
+
+/// What belongs to the folder itself, or to Apple Mail's export.
+fn is_furniture(name: &str) -> bool {
+    let stem = names::stem(name).to_lowercase();
+    (name.starts_with('.') && name != "../") || stem == "readme" || name == "table_of_contents"
 }
