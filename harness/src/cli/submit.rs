@@ -13,7 +13,7 @@ use crate::atomic;
 use crate::build::Sources;
 use crate::cache::Cache;
 use crate::course::{self, Course, Exercise};
-use crate::intake::{self, Policy, Standing, Submission, Timing};
+use crate::intake::{self, Policy, Receipt, Standing, Submission, Timing};
 use crate::kit::pack;
 use crate::lab::Lab;
 use crate::terminal::{plain, plain_line, show};
@@ -91,15 +91,13 @@ impl Submit {
              the zip to a machine that has it",
             undelivered()
         );
-        let receipt =
+        let Receipt { time, size, blake3, .. } =
             intake::deliver(&to, &id, &packed.zip, now, declared).with_context(undelivered)?;
         show(&plain(&format!(
-            "Delivered to {}. Keep this receipt:\n  id      {id}\n  time    {}\n  size    {} bytes\n  \
-             blake3  {}\n",
+            "Delivered to {}. Keep this receipt:\n  id      {id}\n  time    {}\n  size    {size} bytes\n  \
+             blake3  {blake3}\n",
             to.display(),
-            course.policy.local_time(receipt.time),
-            receipt.size,
-            receipt.blake3
+            course.policy.local_time(time)
         )))?;
         Ok(ExitCode::SUCCESS)
     }
