@@ -125,3 +125,14 @@ fn weights_are_the_courses_and_mistakes_in_them_are_named() {
     test("weights = { payofs = 1 }", QUEUE, &[]).exits(2).says("payoffs");
     test("weights = { distrust = 0, matching = 0 }", QUEUE, &[]).exits(2).says("weight 0");
 }
+
+#[test]
+fn the_brief_has_the_courses_own_figures() {
+    let course = Scratch::course("[[exercise]]\nname = 'broker'\nstandard = 40");
+    course.run(&["release", "kit"]).exits(0);
+    let kit = crate::support::files(&course.path("kit"));
+    let text: String = kit.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
+    for figure in ["ignores distrust can reach 40", "| payoffs | 7.50 |", "| matching | 30.00 |"] {
+        assert!(text.contains(figure), "{figure}");
+    }
+}

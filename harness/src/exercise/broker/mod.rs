@@ -57,15 +57,16 @@ impl Broker {
         })
     }
 
-    /// The property's counterexample, or else the first schedule of its level.
+    /// The property's counterexample, or else a schedule of its level, different for each property.
     fn telling_run(&self, lab: &Lab, program: &Program, of: &Definition) -> anyhow::Result<u32> {
         // A trace asks this of every property, and one search answers them all.
         let key = lab.cache.key("broker runs").and(self.fingerprint()).and(lab.seed.to_le_bytes());
         let marked: Performance =
             lab.cache.memo(&key.and(&program.hash), || self.run(lab, program))?;
         let broken = marked.cases.iter().find(|case| case.name == of.name).and_then(|it| it.run);
-        let first = SCENARIOS.iter().position(|it| it.level() == of.property.level());
-        Ok(broken.unwrap_or(first.unwrap_or(0) as u32))
+        let alike = |&index: &usize| SCENARIOS[index].level() == of.property.level();
+        let sample = (0..SCENARIOS.len()).filter(alike).cycle().nth(of.property as usize);
+        Ok(broken.unwrap_or(sample.unwrap_or(0) as u32))
     }
 }
 
