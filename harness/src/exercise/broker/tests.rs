@@ -4,12 +4,12 @@ use std::marker::PhantomData;
 
 use botmark_sdk::executor::{Executor, Op, Order, Stay, Step};
 use botmark_sdk::testing::Rehearsal;
-use botmark_sdk::{Broker, Offer};
+use botmark_sdk::{Broker, Monitor, Offer, Trader};
 
 use super::breach::Breach;
 use super::judge::judge;
 use super::log::{Act, Event, Log};
-use super::property::{PROPERTIES, Property};
+use super::property::PROPERTIES;
 use super::scenario::{Closing, SCENARIOS, Scenario};
 use super::schedule::{Node, Schedule};
 use super::search::{Search, Stage};
@@ -20,8 +20,20 @@ use crate::fault::Halt;
 
 #[path = "../../../templates/maze/solution/code/deals/node.rs"]
 mod advanced;
-#[path = "../../../templates/maze/solution/code/deals/standard.rs"]
-mod standard;
+
+/// Makes no deals, and takes any wake-up for the close.
+#[derive(Default)]
+struct Hasty(Monitor<()>);
+
+impl Broker for Hasty {
+    async fn trade(&self, _: Trader) {
+        drop(self.0.wait(self.0.lock().await).await);
+    }
+
+    async fn close(&self) {
+        self.0.notify_all();
+    }
+}
 
 struct Native<B>(PhantomData<B>);
 
@@ -138,16 +150,16 @@ fn every_counterexample_replays_to_the_same_breach() {
     // With one exhaustive schedule, some counterexamples are random ones.
     let settings = Settings { schedules: 1, random_schedules: 30, ..Settings::default() };
     let search = Search { settings: &settings, seed: 3, exercise: "broker" };
-    let mut stage = Native::<standard::Node>(PhantomData);
+    let mut stage = Native::<Hasty>(PhantomData);
     let findings = search.explore(&mut stage).unwrap();
     let found = Vec::from_iter(findings.iter().flat_map(|it| it.counterexamples.values()));
     assert!(found.iter().any(|it| it.rank.0) && found.iter().any(|it| !it.rank.0));
     for found in found {
-        assert_eq!(found.breach.property(), Property::Distrust);
         let (scenario, log) = search.again(&mut stage, found.run).unwrap();
-        let (at, breach) = judge(scenario, &log).breaches.remove(0);
+        let mut breaches = judge(scenario, &log).breaches.into_iter();
+        let (at, _) = breaches.find(|(_, breach)| *breach == found.breach).unwrap();
         let drawn = |log| lanes::whole(scenario, log, &Sources::new());
-        assert_eq!((&breach, drawn(&log.up_to(at))), (&found.breach, drawn(&found.log)));
+        assert_eq!(drawn(&log.up_to(at)), drawn(&found.log));
     }
     assert!(search.again(&mut stage, 31 * SCENARIOS.len() as u32).is_err());
 }
