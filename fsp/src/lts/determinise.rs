@@ -1,6 +1,6 @@
 //! The subset construction.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{ERROR, Edge, Lts, TAU};
@@ -13,7 +13,8 @@ impl Lts {
         if self.undetermined_action().is_none() {
             return Ok(self);
         }
-        let mut subsets = vec![self.closure(vec![0], budget)?];
+        let mut seen = vec![false; self.states() + 1];
+        let mut subsets = vec![self.closure(vec![0], &mut seen, budget)?];
         let mut numbers = HashMap::from([(Rc::clone(&subsets[0]), 0)]);
         let mut result = self.blank(budget)?;
         let mut row = Vec::new();
@@ -24,7 +25,8 @@ impl Lts {
             budget.work(subset.len() + 4 * edges.len())?;
             edges.sort_unstable();
             for run in edges.chunk_by(|a, b| a.action == b.action) {
-                let next = self.closure(run.iter().map(|edge| edge.to).collect(), budget)?;
+                let next =
+                    self.closure(run.iter().map(|edge| edge.to).collect(), &mut seen, budget)?;
                 let to = match numbers.get(&next) {
                     _ if next.last() == Some(&ERROR) => ERROR,
                     Some(&known) => known,
@@ -49,17 +51,27 @@ impl Lts {
         result.minimised(budget)
     }
 
-    /// The `states` and all that they reach silently, sorted.
-    fn closure(&self, mut states: Vec<u32>, budget: &Budget) -> Result<Rc<[u32]>> {
-        let mut seen = HashSet::new();
+    /// The `states` and all that they reach silently, sorted. `seen` is scratch space, all false,
+    /// with a last place for ERROR.
+    fn closure(
+        &self,
+        mut states: Vec<u32>,
+        seen: &mut [bool],
+        budget: &Budget,
+    ) -> Result<Rc<[u32]>> {
+        let place = |state: u32| (state as usize).min(self.states());
+        let mut closure = Vec::new();
         while let Some(state) = states.pop() {
-            budget.work(6)?;
-            if seen.insert(state) && state != ERROR {
-                states.extend(self.edges_on(state, TAU).iter().map(|edge| edge.to));
+            budget.work(12)?;
+            if !std::mem::replace(&mut seen[place(state)], true) {
+                closure.push(state);
+                if state != ERROR {
+                    states.extend(self.edges_on(state, TAU).iter().map(|edge| edge.to));
+                }
             }
         }
-        states.extend(seen);
-        states.sort_unstable();
-        Ok(states.into())
+        closure.iter().for_each(|&state| seen[place(state)] = false);
+        closure.sort_unstable();
+        Ok(closure.into())
     }
 }
