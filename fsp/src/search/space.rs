@@ -60,7 +60,7 @@ impl<'p, const W: usize> Space<'p, W> {
     pub fn explore(&mut self, extent: Extent, mut record: Option<&mut Lts>) -> Result<()> {
         let (mut moves, mut ends, mut row) = (Moves::<W>::default(), Vec::new(), Vec::new());
         let mut announced = 0;
-        while !self.is_complete() && !(extent == Extent::FirstFault && self.has_fault()) {
+        while !(self.is_complete() || (extent == Extent::FirstFault && self.has_fault())) {
             moves.truncate(0);
             ends.clear();
             for state in self.homeward.len()..self.store.len() {
