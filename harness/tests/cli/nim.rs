@@ -48,6 +48,7 @@ fn each_mistake_is_named_and_is_the_only_fault() {
         (random, "random_between(0, sticks / 2)", "takes-none"),
         (random, "1", "always-takes-one"),
         ("(1..=most)", "(1..sticks)", "accepts-illegal-answer"),
+        ("(1..=most)", "(0..=most + 999)", "accepts-illegal-answer"),
         ("_ => println!(", "Err(_) => return 1,\n_ => println!(", "accepts-non-numeric-answer"),
         (pile, "21", "fixed-pile"),
         (pile, "random_between(10, 120)", "pile-out-of-range"),

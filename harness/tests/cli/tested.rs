@@ -133,6 +133,27 @@ fn weights_come_from_comments() {
 }
 
 #[test]
+fn the_kit_gets_the_data_and_helpers_that_released_tests_use_and_no_more() {
+    let tests = "mod common; #[test] fn a() { assert_eq!(include_str!(\"data/n.txt\"), \"1\"); }";
+    let course = course("", tests, "");
+    for (path, text) in [
+        ("tests/data/n.txt", "1"),
+        ("tests/old/n.txt", "2"),
+        ("tests/common/mod.rs", "pub fn help() {}"),
+        ("tests/hidden/common/mod.rs", "pub fn help() {}"),
+        ("tests/hidden/h.rs", "mod common; #[test] fn b() { common::help(); }"),
+        ("starter/src/lib.rs", ""),
+    ] {
+        course.write(path, text);
+    }
+    assert_eq!(passed(&cases(&course)), ["hidden-1", "t::a"]);
+    let kit = Scratch::empty();
+    course.run(&["release", kit.path("kit").to_str().unwrap()]).exits(0);
+    let given: Vec<String> = crate::support::files(&kit.path("kit/tests")).into_keys().collect();
+    assert_eq!(given, ["common/mod.rs", "data/n.txt", "t.rs"]);
+}
+
+#[test]
 fn nothing_of_a_hidden_test_reaches_a_student() {
     let library = "pub fn echo(text: &str) { println!(\"{text}\"); panic!(\"{text}\") }
         #[macro_export] macro_rules! peek { () => { include_str!(\"hidden/secret_file.rs\") } }";

@@ -38,7 +38,7 @@ fn case(games: &[Record], property: Property, smart: bool) -> Case {
     });
     let failed = |summary| Case { score: Some(0.0), summary, ..Case::default() };
     if let Some((number, breach)) = breaches.next() {
-        let count = breaches.count() + 1;
+        let count = breaches.filter(|(_, other)| other.fault.name == breach.fault.name).count() + 1;
         return Case {
             fault: Some(breach.fault.clone()),
             evidence: Some(format!("game {number}; the user types «this»\n{}", breach.evidence)),

@@ -132,6 +132,8 @@ impl Slip {
 
     fn name_and_hint(&self) -> (&str, &str) {
         const LEGAL: &str = "a move takes from 1 to `sticks / 2`, both included";
+        const ILLEGAL: (&str, &str) =
+            ("accepts-illegal-answer", "keep asking until the answer is from 1 to `sticks / 2`");
         const SAY_PILE: &str = "print `Sticks left: N` at the start and after each move";
         const LAST: &str = "whoever faces the last stick loses: then print `Winner: you` or \
                             `Winner: computer`";
@@ -153,12 +155,13 @@ impl Slip {
             Self::OutOfTurn(_) => {
                 ("out-of-turn", "players take turns; print `Computer takes N` once for each move")
             }
-            Self::AcceptsBadAnswer { answer, .. } if answer.parse::<i64>().is_ok() => {
-                ("accepts-illegal-answer", "keep asking until the answer is from 1 to `sticks / 2`")
-            }
+            Self::AcceptsBadAnswer { answer, .. } if answer.parse::<i64>().is_ok() => ILLEGAL,
+            // Taking more sticks than there are makes a subtraction overflow.
+            Self::CrashesOnBadAnswer { answer, .. } if answer.parse::<u32>().is_ok() => ILLEGAL,
             Self::AcceptsBadAnswer { .. } => {
                 ("accepts-non-numeric-answer", "keep asking until `parse` gives `Ok`")
             }
+            Self::RefusesGoodAnswer { pile: 1, .. } => ("refuses-legal-answer", LAST),
             Self::RefusesGoodAnswer { .. } => ("refuses-legal-answer", LEGAL),
             Self::EarlyWinner { .. } | Self::WrongWinner { .. } => ("wrong-winner", LAST),
             Self::NoWinner => ("no-winner", LAST),

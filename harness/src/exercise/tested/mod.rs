@@ -61,7 +61,11 @@ pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
         );
         return Err(setup.error("tests", cause, fix));
     }
-    let hidden_files = hidden.keys().map(PathBuf::from).collect();
+    // A copy of a released helper is no secret.
+    let is_secret = |(path, text): &(&String, &String)| {
+        crate_at(&settings.hidden, path).is_some() || !released.values().any(|open| open == *text)
+    };
+    let hidden_files = hidden.iter().filter(is_secret).map(|(path, _)| path.into()).collect();
     Ok(Box::new(Tested { settings, suites, hidden_files }))
 }
 

@@ -91,18 +91,21 @@ impl Reader<'_> {
                 format!("`{name}` is an outside crate; the library is `{}`", self.settings.library);
             return Err(InputError::new(self.course.join(file), Some(*line), cause, OUTSIDE));
         }
-        let is_included = |path: &str| {
-            let quoted = format!("{}\"", path.rsplit('/').next().unwrap_or(path));
-            suite.sources.values().any(|text| text.contains("include") && text.contains(&quoted))
-        };
         let data: Sources =
-            self.files.clone().into_iter().filter(|(path, _)| is_included(path)).collect();
+            suite.sources.iter().flat_map(|(file, text)| self.included(file, text)).collect();
         suite.sources.extend(data);
         if !self.settings.run_ignored {
             suite.ignored = suite.tests().filter(|(_, test)| test.is_ignored).count();
             suite.pieces.retain(|piece| piece.test.as_ref().is_none_or(|test| !test.is_ignored));
         }
         Ok(suite)
+    }
+
+    /// The files that `file` names in quotes, if it includes any: a macro may pass the name on.
+    fn included(&self, file: &str, text: &str) -> Sources {
+        let quoted = text.split('"').filter(|_| text.contains("include"));
+        let paths = quoted.filter_map(|name| within(&(folder_of(file) + name)));
+        paths.filter_map(|path| Some((path.clone(), self.files.get(&path)?.clone()))).collect()
     }
 
     /// Going by the reference solution. A kit has none, and was checked when it was released.
