@@ -17,6 +17,14 @@ pub static GUESTS: Meter = Meter::new("guest calls");
 /// One kind of work, added up over all threads.
 pub struct Meter {
     name: &'static str,
+    /// One for each thread, or the counting itself would be the cost.
+    tallies: [Tally; TALLIES],
+}
+
+const TALLIES: usize = 32;
+
+#[repr(align(128))]
+struct Tally {
     count: AtomicU64,
     nanoseconds: AtomicU64,
 }
@@ -38,7 +46,11 @@ pub fn enable() {
 
 impl Meter {
     const fn new(name: &'static str) -> Self {
-        Self { name, count: AtomicU64::new(0), nanoseconds: AtomicU64::new(0) }
+        Self {
+            name,
+            tallies: [const { Tally { count: AtomicU64::new(0), nanoseconds: AtomicU64::new(0) } };
+                TALLIES],
+        }
     }
 
     #[inline]
@@ -46,8 +58,9 @@ impl Meter {
         let start = ENABLED.load(Relaxed).then(Instant::now);
         let result = work();
         if let Some(start) = start {
-            self.nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
-            self.count.fetch_add(1, Relaxed);
+            let tally = &self.tallies[rayon::current_thread_index().unwrap_or(0) % TALLIES];
+            tally.nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+            tally.count.fetch_add(1, Relaxed);
         }
         result
     }
@@ -72,10 +85,13 @@ pub fn phase<T>(name: &str, work: impl FnOnce() -> T) -> T {
 /// Everything measured so far. Times are in seconds.
 pub fn report() -> serde_json::Value {
     let meters = [&RUSTC, &CRANELIFT, &INSTANCES, &GUESTS].map(|meter| {
-        let seconds = meter.nanoseconds.load(Relaxed) as f64 / 1e9;
+        let sum = |part: fn(&Tally) -> &AtomicU64| {
+            meter.tallies.iter().map(|tally| part(tally).load(Relaxed)).sum::<u64>()
+        };
+        let seconds = sum(|tally| &tally.nanoseconds) as f64 / 1e9;
         (
             meter.name.to_owned(),
-            serde_json::json!({ "count": meter.count.load(Relaxed), "seconds": seconds }),
+            serde_json::json!({ "count": sum(|tally| &tally.count), "seconds": seconds }),
         )
     });
     let phases = PHASES.lock().unwrap_or_else(PoisonError::into_inner).clone();
