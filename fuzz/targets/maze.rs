@@ -3,6 +3,8 @@
 
 #[path = "../../harness/src/input/mod.rs"]
 mod input;
+#[path = "../../harness/src/terminal.rs"]
+mod terminal;
 #[path = "../../harness/src/luck.rs"]
 mod luck;
 #[path = "../../harness/src/maze/mod.rs"]

@@ -5,10 +5,16 @@
 mod ids;
 #[path = "../../harness/src/input/mod.rs"]
 mod input;
-#[path = "../../harness/src/lms/mod.rs"]
-mod lms;
+#[path = "../../harness/src/terminal.rs"]
+mod terminal;
+#[path = "../../harness/src/lms/account.rs"]
+mod account;
+#[path = "../../harness/src/lms/download.rs"]
+mod download;
 #[path = "../../harness/src/intake/names.rs"]
 mod names;
+
+use account::{Account, Lms};
 
 libfuzzer_sys::fuzz_target!(|name: &str| {
     assert_eq!([names::folder(name), names::file_name(name)].concat(), name);
@@ -19,5 +25,5 @@ libfuzzer_sys::fuzz_target!(|name: &str| {
         assert!(!id.contains(['/', '\\']) && id != "..");
         assert_eq!(ids::nearly_equal(&id, stem), ids::nearly_equal(stem, &id));
     }
-    lms::Download::parse(name).map(|download| download.accounts());
+    download::Download::parse(name).map(|download| download.accounts());
 });

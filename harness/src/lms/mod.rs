@@ -1,5 +1,6 @@
 //! Learning management systems: their gradebooks, their downloads, and marks on the way back.
 
+mod account;
 mod autograded;
 pub mod classroom;
 mod column;
@@ -9,44 +10,8 @@ mod gradebook;
 pub mod gradescope;
 pub mod gradescope_bundle;
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
+pub use account::{Account, Lms};
 pub use autograded::Autograded;
 pub use download::Download;
 pub use fill::{Filled, Mark};
 pub use gradebook::{Gradebook, Member};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Lms {
-    Canvas,
-    Moodle,
-    Blackboard,
-}
-
-/// What an LMS calls a student in its file names: a user id, a participant number or a username.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Account {
-    pub lms: Lms,
-    pub id: String,
-}
-
-impl Account {
-    pub fn new(lms: Lms, id: &str) -> Self {
-        Self { lms, id: id.to_lowercase() }
-    }
-}
-
-impl fmt::Display for Lms {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
-    }
-}
-
-impl fmt::Display for Account {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} user {}", self.lms, self.id)
-    }
-}

@@ -2,6 +2,7 @@
 //! went wrong. It knows nothing of games, and nothing else knows of wasmtime.
 
 mod guest;
+mod host;
 mod imports;
 mod trace;
 
@@ -11,10 +12,10 @@ use anyhow::anyhow;
 use wasmtime::{Config, Enabled, Engine, InstanceAllocationStrategy, PoolingAllocationConfig};
 
 pub use guest::{Guest, Linked};
+pub use host::{GUESTS_PER_THREAD, Host, protocol_fault};
 pub use trace::Trace;
 
 use crate::cache::Cache;
-use crate::fault::Fault;
 use crate::timings;
 
 pub const WASMTIME_VERSION: &str = wasmtime_environ::VERSION;
@@ -22,27 +23,6 @@ pub const WASMTIME_VERSION: &str = wasmtime_environ::VERSION;
 /// Every thread that calls a guest needs this much stack, which is well above the guest's share.
 pub const THREAD_STACK: usize = 16 << 20;
 const GUEST_STACK: usize = 1 << 20;
-
-/// How many guests one thread may hold at once.
-pub const GUESTS_PER_THREAD: usize = 160;
-
-/// The game's side of a running guest.
-pub trait Host: 'static {
-    /// Answers `botmark_sdk::guest::ask`. A fault ends the call.
-    fn ask(&mut self, question: u32, bytes: &[u8], answer: &mut Vec<u8>) -> Result<(), Fault>;
-
-    /// Receives what the guest prints, which need not be UTF-8.
-    fn print(&mut self, text: &[u8]) -> Result<(), Fault>;
-}
-
-/// The fault of a guest that speaks out of turn, which the SDK's public items never do.
-pub fn protocol_fault() -> Fault {
-    Fault::new(
-        Fault::ILLEGAL_MOVE,
-        "sent the harness something that is not part of this exercise",
-        "use only the documented parts of the SDK",
-    )
-}
 
 pub struct Sandbox {
     engine: OnceLock<Result<Engine, String>>,

@@ -3,6 +3,7 @@
 mod guest;
 mod narrate;
 mod score;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -11,7 +12,6 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::desk::Desk;
@@ -20,61 +20,19 @@ use super::mazes::{self, Folder, Graph};
 use super::{Kind, Measure, Package, Performance, Problem, Program, Replay, Setup, Which, fill_in};
 use crate::build::{Build, Recipe, Sources};
 use crate::digest::Digest;
-use crate::input::{InputError, percent, whole};
+use crate::input::InputError;
 use crate::lab::Lab;
 use crate::luck::Luck;
 use crate::marking::{Curve, Scheme, mean, shown};
 use crate::maze::{Maze, Optimum};
 use crate::sandbox::Linked;
+use settings::Settings;
 use walk::{Generation, Walk, Walker};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
     Greedy,
     Quick,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    released: Option<PathBuf>,
-    hidden: Option<PathBuf>,
-    #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
-    generations: u32,
-    #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
-    counted: usize,
-    #[serde(deserialize_with = "whole::<1, 1_000_000, _, _>")]
-    moves: u32,
-    #[serde(deserialize_with = "whole::<100_000, 100_000_000_000, _, _>")]
-    fuel: u64,
-    #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
-    fuel_strikes: u32,
-    #[serde(deserialize_with = "whole::<2, 1024, _, _>")]
-    memory_mib: usize,
-    #[serde(deserialize_with = "whole::<0, 1024, _, _>")]
-    message_kib: usize,
-    #[serde(deserialize_with = "percent")]
-    benchmark_floor: f64,
-    #[serde(deserialize_with = "percent")]
-    reference_score: f64,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            released: None,
-            hidden: None,
-            generations: 50,
-            counted: 5,
-            moves: 1000,
-            fuel: 500_000_000,
-            fuel_strikes: 5,
-            memory_mib: 16,
-            message_kib: 64,
-            benchmark_floor: 50.0,
-            reference_score: 95.0,
-        }
-    }
 }
 
 struct Solo {

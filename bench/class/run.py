@@ -1,0 +1,114 @@
+#!/usr/bin/env python3
+"""Grades a made-up class, and prints what each phase costs beside the baseline and the floor."""
+
+import argparse
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import baseline
+import course
+from measure import Cost, row, run
+
+PARTS = ["baseline", "regrade", "one-core", "self-test"]
+
+
+class Bench:
+    def __init__(self, folder: Path, binaries: Path, exercises: list[str]) -> None:
+        self.folder, self.exercises = folder, exercises
+        self.course = folder / "course"
+        self.botmark = str(binaries / "botmark")
+        self.games = binaries / "examples/native_games"
+        self.first = self.course / "submissions/u0000000"
+        os.environ["BOTMARK_CACHE"] = str(folder / "cache")
+
+    def grade(self, *more: str, launcher: tuple[str, ...] = ()) -> tuple[Cost, dict[str, Any]]:
+        timings = self.folder / "timings.json"
+        limited = ["sh", "-c", 'ulimit -n 1024 && exec "$@"', "sh", *launcher]
+        cost, _ = run([*limited, self.botmark, "grade", "--timings", str(timings), *more], self.course)
+        return cost, json.loads(timings.read_text())
+
+    def results(self) -> dict[str, Any]:
+        return json.loads((self.course / "reports/results.json").read_text())
+
+    def cold(self) -> Cost:
+        cost, timings = self.grade()
+        assert not any(exercise["identical"] for exercise in self.results()["exercises"])
+        row("cold grade", cost)
+        for phase in timings["phases"]:
+            row(f"  {phase['name']}", Cost(phase["cpu"], phase["wall"], phase["peak_mib"]))
+        rustc = sum(phase["compilers_cpu"] for phase in timings["phases"])
+        for name, work in timings["work"].items():
+            row(f"  of which {name}", Cost(rustc if name == "rustc" else work["seconds"]), f"{work['count']} times")
+        floor = rustc + timings["work"]["guest calls"]["seconds"]
+        row("floor (rustc + guest calls)", Cost(floor), f"cold is {cost.cpu / floor:.2f} times this")
+        return cost
+
+    def baseline(self, cold: Cost) -> None:
+        scratch = self.folder / "baseline"
+        builds = baseline.build(self.course, scratch, self.exercises)
+        games, agreement = baseline.play(self.games, self.course, scratch, self.results())
+        total = builds + games
+        row("baseline", total, f"cold is {cold.cpu / total.cpu:.2f} times its CPU, {cold.wall / total.wall:.2f} its wall time")
+        row("  cargo builds", builds)
+        row("  native games", games, agreement)
+
+    def regrade(self, cold: Cost) -> None:
+        def again(name: str) -> None:
+            cost, timings = self.grade()
+            counts = [timings["work"][work]["count"] for work in ("rustc", "guest calls")]
+            row(name, cost, f"{100 * cost.wall / cold.wall:.1f}% of cold; {counts[0]} compiles, {counts[1]} guest calls")
+
+        again("unchanged regrade")
+        (self.course / "overrides.csv").write_text("student_id,exercise,mark\nu0000000,total,50\n")
+        with (self.course / "assignment.toml").open("a") as settings:
+            settings.write("weight = 20\n")
+        again("changed override and weight")
+        course.salt(self.first / course.FILES[self.exercises[0]], 1)
+        again(f"one changed {self.exercises[0]} bot")
+
+    def one_core(self, cold: Cost) -> None:
+        os.environ["BOTMARK_CACHE"] += "-one-core"
+        cost, _ = self.grade("--out", "one-core", launcher=("taskset", "-c", "0"))
+        row("cold on one core", cost, f"{os.cpu_count()} cores are {cost.wall / cold.wall:.2f} times as fast")
+
+    def self_test(self, _: Cost) -> None:
+        name = self.exercises[0]
+        file, test = self.first / course.FILES[name], [self.botmark, "test", str(self.first), "--exercise", name]
+        course.salt(file, 2)
+        row("self-test after an edit", run(test, self.course)[0])
+        course.salt(file, 3)
+        alone = self.folder / "alone"
+        shutil.copytree(self.first, alone / self.first.name)
+        rustc = self.grade("--submissions", str(alone), "--out", "alone")[1]["work"]["rustc"]
+        row("  bare rustc on that file", Cost(rustc["seconds"], rustc["seconds"]))
+        file.write_text(file.read_text() + 'fn slip() -> u8 { "text" }\n')
+        row("self-test with a type error", run(test, self.course, codes=(1,))[0])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=20)
+    parser.add_argument("--exercises", nargs="+", choices=course.FILES, default=list(course.FILES))
+    parser.add_argument("--mazes", type=int, help="use only this many mazes for greedy and quick")
+    parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS, help="what to measure after the cold grade")
+    parser.add_argument("--binaries", type=Path, help="a target/release folder that is already built")
+    args = parser.parse_args()
+    if not args.binaries:
+        run(["cargo", "build", "--release", "--bins", "--examples"], course.ROOT)
+    binaries = args.binaries or Path(os.environ.get("CARGO_TARGET_DIR", course.ROOT / "target")) / "release"
+    with tempfile.TemporaryDirectory(prefix="botmark-bench-") as folder:
+        bench = Bench(Path(folder), binaries.resolve(), args.exercises)
+        course.make(bench.course, args.students, args.exercises, args.mazes)
+        print(f"{args.students} students; {', '.join(args.exercises)}; {len(course.solo_mazes(bench.course))} mazes")
+        print(f"{'':<34}{'CPU s':>9}{'wall s':>9}{'peak MiB':>9}")
+        cold = bench.cold()
+        for part in filter(args.parts.__contains__, PARTS):
+            getattr(bench, part.replace("-", "_"))(cold)
+
+
+if __name__ == "__main__":
+    main()

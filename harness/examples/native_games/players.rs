@@ -1,0 +1,131 @@
+//! Native bots as players, through the SDK's test builders.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use botmark_sdk::prelude::*;
+use botmark_sdk::wire::{Decision, Meeting, Sight, Standing};
+
+use crate::exercise::dealer::family::Family;
+use crate::exercise::desk::Desk;
+use crate::exercise::solo::walk::Walker;
+use crate::fault::Halt;
+
+/// The `make` function of a bot's library, which then stays loaded.
+pub fn maker<T: ?Sized>(library: &Path) -> anyhow::Result<fn() -> Box<T>> {
+    // SAFETY: the benchmark built this library, with the same compiler and SDK, to export just that.
+    unsafe {
+        let library = Box::leak(Box::new(libloading::Library::new(library)?));
+        Ok(*library.get::<fn() -> Box<T>>(b"make")?)
+    }
+}
+
+fn visit(sight: &Sight, desk: &Desk) -> Visit {
+    let mut visit = Visit::builder()
+        .node(sight.node.into())
+        .neighbours(sight.neighbours.iter().map(|&node| node.into()))
+        .resources(sight.resources)
+        .moves(sight.moves_made, sight.moves_left)
+        .generation(sight.generation, sight.generations)
+        .message(&desk.message)
+        .seed(sight.luck);
+    if sight.is_entry {
+        visit = visit.entry();
+    }
+    if sight.is_exit { visit.exit() } else { visit }.build()
+}
+
+pub struct Loner {
+    make: fn() -> Box<dyn Bot>,
+    bot: Box<dyn Bot>,
+}
+
+impl Loner {
+    pub fn new(make: fn() -> Box<dyn Bot>) -> Self {
+        Self { make, bot: make() }
+    }
+}
+
+impl Walker for Loner {
+    fn be_born(&mut self) -> Result<(), Halt> {
+        self.bot = (self.make)();
+        Ok(())
+    }
+
+    fn choose(&mut self, sight: &Sight, desk: &mut Desk) -> Result<Move, Halt> {
+        let mut here = visit(sight, desk);
+        let choice = self.bot.choose(&mut here);
+        desk.written = here.left_message();
+        Ok(choice)
+    }
+}
+
+pub struct Kin {
+    make: fn() -> Box<dyn Dealer>,
+    members: BTreeMap<BotId, Box<dyn Dealer>>,
+}
+
+impl Kin {
+    pub fn new(make: fn() -> Box<dyn Dealer>) -> Self {
+        Self { make, members: BTreeMap::new() }
+    }
+
+    fn member(&mut self, bot: BotId) -> &mut dyn Dealer {
+        self.members.entry(bot).or_insert_with(self.make).as_mut()
+    }
+}
+
+fn deal(meeting: Meeting) -> Deal {
+    let ours = Deal::builder()
+        .family(meeting.family.into())
+        .family_size(meeting.family_size)
+        .resources(meeting.resources);
+    ours.partner(meeting.partner.into())
+        .partner_family(meeting.partner_family.into())
+        .seed(meeting.luck)
+        .build()
+}
+
+impl Family for Kin {
+    fn choose(
+        &mut self,
+        sight: Sight,
+        standing: Standing,
+        newborn: bool,
+        desk: &mut Desk,
+    ) -> Result<Decision, Halt> {
+        let member = self.member(standing.id);
+        if newborn {
+            member.born(&desk.note);
+        }
+        let turn = DealerVisit::builder(visit(&sight, desk))
+            .id(standing.id.into())
+            .family(standing.family.into());
+        let turn = turn.family_size(standing.family_size, standing.family_limit);
+        let mut here =
+            standing.countdown.into_iter().fold(turn, |turn, left| turn.countdown(left)).build();
+        let choice = member.choose(&mut here);
+        desk.written = here.left_message();
+        here.spawned().iter().for_each(|(share, note)| desk.spawn(*share, note));
+        Ok(Decision { choice, distrusts: member.distrusts() })
+    }
+
+    fn offer(&mut self, bot: BotId, meeting: Meeting, _: &mut Desk) -> Result<Offer, Halt> {
+        Ok(self.member(bot).offer(&deal(meeting)))
+    }
+
+    fn dealt(
+        &mut self,
+        bot: BotId,
+        meeting: Meeting,
+        theirs: Offer,
+        _: &mut Desk,
+    ) -> Result<(), Halt> {
+        self.member(bot).dealt(&deal(meeting), theirs);
+        Ok(())
+    }
+
+    fn forget(&mut self, bot: BotId) {
+        self.members.remove(&bot);
+    }
+}

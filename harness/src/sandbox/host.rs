@@ -1,0 +1,24 @@
+//! What the sandbox asks of a game.
+
+use crate::fault::Fault;
+
+/// How many guests one thread may hold at once.
+pub const GUESTS_PER_THREAD: usize = 160;
+
+/// The game's side of a running guest.
+pub trait Host: 'static {
+    /// Answers `botmark_sdk::guest::ask`. A fault ends the call.
+    fn ask(&mut self, question: u32, bytes: &[u8], answer: &mut Vec<u8>) -> Result<(), Fault>;
+
+    /// Receives what the guest prints, which need not be UTF-8.
+    fn print(&mut self, text: &[u8]) -> Result<(), Fault>;
+}
+
+/// The fault of a guest that speaks out of turn, which the SDK's public items never do.
+pub fn protocol_fault() -> Fault {
+    Fault::new(
+        Fault::ILLEGAL_MOVE,
+        "sent the harness something that is not part of this exercise",
+        "use only the documented parts of the SDK",
+    )
+}
