@@ -29,6 +29,7 @@ pub struct Cache {
     secret: [u8; 32],
     /// The hash of this program: another build may judge differently.
     program: [u8; 32],
+    _scratch: Option<tempfile::TempDir>,
 }
 
 impl Cache {
@@ -48,7 +49,23 @@ impl Cache {
     }
 
     pub fn disabled() -> Self {
-        Self { folder: None, has_grown: false.into(), secret: [0; 32], program: [0; 32] }
+        Self {
+            folder: None,
+            has_grown: false.into(),
+            secret: [0; 32],
+            program: [0; 32],
+            _scratch: None,
+        }
+    }
+
+    /// An empty cache that lasts for this run, so that its later stages repeat no work.
+    pub fn temporary() -> Self {
+        let open = |folder: tempfile::TempDir| {
+            let mut cache = Self::open_in(folder.path()).ok()?;
+            cache._scratch = Some(folder);
+            Some(cache)
+        };
+        crate::scratch::folder("cache").ok().and_then(open).unwrap_or_else(Self::disabled)
     }
 
     fn open_in(folder: &Path) -> anyhow::Result<Self> {
@@ -60,6 +77,7 @@ impl Cache {
             has_grown: false.into(),
             secret,
             program: program.finalize().into(),
+            _scratch: None,
         })
     }
 

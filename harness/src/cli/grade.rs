@@ -52,19 +52,22 @@ impl Grade {
         let published = if self.afresh { None } else { Publication::current(&course.root)? };
         let _lock = report::Lock::take(&out)?;
 
-        let cache = if self.no_cache { Cache::disabled() } else { Cache::open() };
+        let cache = if self.no_cache { Cache::temporary() } else { Cache::open() };
         let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), cache);
         let store = SourceStore::in_reports(&out);
         let results =
             pipeline::grade(&lab, &course, &intake, &store, &decisions, published.as_ref())?;
-        phase("reports", || report::write(&out, &results))?;
+        let pages =
+            phase("pages", || report::Pages::stage(&out, &lab, &course, &intake, &results))?;
+        phase("reports", || report::write(&out, &results).and_then(|()| pages.commit(&results)))?;
         if let Some(file) = &self.timings {
             atomic::write(file, format!("{:#}\n", timings::report()))?;
         }
         show(&format!(
-            "{}Marks: {}\n",
+            "{}Marks: {}\nReport: {}\n",
             closing::summary(&results),
-            nearby(&out.join(report::MARKS))
+            nearby(&out.join(report::MARKS)),
+            nearby(&out.join(report::INDEX))
         ))?;
         Ok(exit_code(
             results.students.iter().all(|student| student.status != Status::NeedsAttention),

@@ -17,6 +17,7 @@ mod model;
 mod play;
 mod publish;
 mod release;
+mod replay;
 mod submit;
 mod test;
 mod watch;
@@ -66,6 +67,8 @@ enum Command {
     Test(test::Test),
     /// Check and pack your work, and deliver it with a receipt
     Submit(submit::Submit),
+    /// Show one run again, in the terminal or the browser
+    Replay(replay::Replay),
     /// Make a new course
     Init(init::Init),
     /// Check a course: its settings, mazes, starters and reference solutions
@@ -117,6 +120,7 @@ impl Cli {
             Command::Test(_) => unreachable!("it has run above"),
             Command::Submit(submit) => submit.run(&global),
             Command::Release(release) => release.run(&global),
+            Command::Replay(replay) => replay.run(&global),
             Command::Init(init) => init.run(),
             Command::Check(check) => check.run(&global),
             Command::Intake(intake) => intake.run(&global),

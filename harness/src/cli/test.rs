@@ -16,7 +16,7 @@ use crate::exercise::Which;
 use crate::intake::{self, Standing};
 use crate::lab::Lab;
 use crate::pipeline::{Assessed, Setting, assess};
-use crate::report::self_test;
+use crate::report::{command, player, self_test};
 use crate::results::{Attempt, Verdict};
 use crate::terminal::{plain, plain_line, show};
 
@@ -42,12 +42,16 @@ pub struct Test {
     /// Test again whenever a file is saved
     #[arg(long, conflicts_with = "json")]
     watch: bool,
+    /// What `replay` must be told to find the same runs.
+    #[arg(skip)]
+    replay_options: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Tracing {
     Off,
     Terminal,
+    Popup,
 }
 
 /// The course and the work, as they stood at one moment.
@@ -63,7 +67,9 @@ pub(super) struct Trial {
 }
 
 impl Test {
-    pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+    pub fn run(mut self, global: &Global) -> anyhow::Result<ExitCode> {
+        let [course, work, graph] = [&global.course, &self.path, &self.graph].map(Option::as_deref);
+        self.replay_options = command::options(course, work, graph, self.seed);
         if self.watch {
             return watch::run(&self, global);
         }
@@ -140,10 +146,13 @@ impl Test {
                     if !is_urgent(&next) {
                         report(attempts.len(), &next)?;
                     }
-                    attempts.push(next.attempt);
+                    attempts.push(next);
                 }
             }
-            Ok(attempts)
+            if self.trace == Tracing::Popup {
+                rayon::scope(|_| player::pop_up(lab, &exercises, &attempts))?;
+            }
+            Ok(attempts.into_iter().map(|assessed| assessed.attempt).collect())
         })
     }
 
@@ -157,10 +166,13 @@ impl Test {
         if self.trace == Tracing::Terminal {
             rayon::scope(|_| self.trace(lab, exercise, assessed))?;
         }
+        if self.trace == Tracing::Popup && self.watch {
+            rayon::scope(|_| player::pop_up(lab, &[exercise], std::slice::from_ref(assessed)))?;
+        }
         if !self.json {
             show(&match self.skips(&assessed.attempt) {
                 true => self_test::invitation(&assessed.attempt, &exercise.file),
-                false => self_test::text(&assessed.attempt, &exercise.file),
+                false => self_test::text(&assessed.attempt, &exercise.file, &self.replay_options),
             })?;
         }
         Ok(())

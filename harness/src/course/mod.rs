@@ -17,6 +17,7 @@ use crate::input::{InputError, TomlFile, whole};
 use crate::intake::{Layout, Policy, Register};
 use crate::marking::Rules;
 use crate::quality::Thresholds;
+use crate::report::Disclosure;
 
 pub const FILE: &str = "assignment.toml";
 pub const FORMAT: i64 = 1;
@@ -32,6 +33,7 @@ pub struct Course {
     pub register: Register,
     pub rules: Rules,
     pub thresholds: Thresholds,
+    pub feedback: Disclosure,
     pub exercises: Vec<Exercise>,
     /// What students are given to start from, in the hand-in layout.
     pub starter: Sources,
@@ -54,6 +56,8 @@ struct Assignment {
     marking: Rules,
     #[serde(default)]
     quality: Thresholds,
+    #[serde(default)]
+    feedback: Disclosure,
     /// Read by `exercises`, since each kind has keys of its own.
     #[serde(rename = "exercise")]
     _exercises: Vec<Spanned<IgnoredAny>>,
@@ -85,6 +89,7 @@ impl Course {
             policy: assignment.intake,
             rules: assignment.marking,
             thresholds: assignment.quality,
+            feedback: assignment.feedback,
             starter: model_work::load(root, "starter")?,
             exercises,
             toml,

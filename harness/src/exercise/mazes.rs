@@ -1,11 +1,15 @@
 //! The mazes that an exercise is played on.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use super::disguise::Disguise;
+use super::recording::Recording;
 use super::{Problem, Setup};
 use crate::digest::Digest;
 use crate::input::InputError;
-use crate::maze::Maze;
+use crate::lab::Lab;
+use crate::maze::{Maze, draw};
 
 pub struct Graph {
     /// The file's name without `.toml`.
@@ -14,6 +18,30 @@ pub struct Graph {
     pub path: PathBuf,
     pub hidden: bool,
     pub maze: Maze,
+    picture: OnceLock<String>,
+}
+
+impl Graph {
+    pub fn new(path: PathBuf, hidden: bool, maze: Maze) -> Self {
+        Self { name: stem(&path), path, hidden, maze, picture: OnceLock::new() }
+    }
+
+    /// A recording in this maze, with no runs yet.
+    pub fn stage(&self, lab: &Lab, view: &Disguise, unit: &'static str) -> Recording {
+        let picture = self.picture.get_or_init(|| {
+            let key = lab.cache.key("picture").and(self.maze.to_toml());
+            lab.cache.memo(&key, || Ok(draw::svg(&self.maze))).unwrap_or_default()
+        });
+        let nodes = 0..self.maze.node_count();
+        Recording {
+            picture: picture.clone(),
+            nodes: nodes.clone().map(|node| self.maze.name(node).to_owned()).collect(),
+            ids: nodes.map(|node| view.id(node).into()).collect(),
+            families: Vec::new(),
+            unit,
+            runs: Vec::new(),
+        }
+    }
 }
 
 /// A setting that names a folder of mazes.
@@ -28,12 +56,7 @@ pub struct Folder<'a> {
 /// The mazes of each folder in turn, by name.
 pub fn load(setup: &Setup, folders: &[Folder]) -> Result<Vec<Graph>, InputError> {
     if let Some(path) = setup.graph {
-        return Ok(vec![Graph {
-            name: stem(path),
-            path: path.into(),
-            hidden: false,
-            maze: Maze::read(path)?,
-        }]);
+        return Ok(vec![Graph::new(path.into(), false, Maze::read(path)?)]);
     }
     let mut graphs: Vec<Graph> = Vec::new();
     for folder in folders {
@@ -43,7 +66,7 @@ pub fn load(setup: &Setup, folders: &[Folder]) -> Result<Vec<Graph>, InputError>
                 let cause = format!("has the same name as {}", other.path.display());
                 return Err(InputError::new(whole, None, cause, "rename one of them"));
             }
-            graphs.push(Graph { name, path, hidden: folder.hidden, maze: Maze::read(&whole)? });
+            graphs.push(Graph::new(path, folder.hidden, Maze::read(&whole)?));
         }
     }
     match folders.first() {

@@ -3,6 +3,7 @@
 
 mod brief;
 mod broker;
+mod clip;
 pub mod console;
 mod dealer;
 mod desk;
@@ -12,6 +13,7 @@ mod model;
 mod nim;
 mod package;
 mod performance;
+mod recording;
 mod setup;
 mod solo;
 mod tested;
@@ -21,11 +23,13 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
+pub use clip::{Clip, ClipKeys};
 pub use package::Package;
 pub use performance::{Audience, Case, Figures, Measure, Performance, Table};
 pub use setup::Setup;
 
 use brief::fill_in;
+use recording::Recording;
 
 use crate::build::{Build, Sources};
 use crate::input::InputError;
@@ -78,6 +82,11 @@ pub trait Kind: Send + Sync {
         field: &[Program],
         which: Which,
     ) -> anyhow::Result<Replay>;
+
+    /// Whether its replays have recordings, which reports then carry.
+    fn has_recordings(&self) -> bool {
+        false
+    }
 
     /// What `check` should say of the inputs, and of what the reference solution achieved.
     fn check(&self, reference: Option<&Performance>) -> Vec<Problem>;
@@ -195,11 +204,6 @@ impl Replay {
     pub fn text(text: String) -> Self {
         Self { text, recording: None }
     }
-}
-
-/// Runs in a maze, for the player.
-pub struct Recording {
-    pub picture: String,
 }
 
 /// Something that `check` found.

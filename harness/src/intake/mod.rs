@@ -41,7 +41,7 @@ pub use policy::Policy;
 pub use receipt::{Receipt, deliver};
 pub use register::Register;
 pub use single::single;
-pub use work::{Document, Work};
+pub use work::Work;
 
 use crate::lms::Account;
 

@@ -100,7 +100,7 @@ pub fn feedback(exercise: &Exercise, attempt: &Attempt) -> String {
         let scores = performance.cases.iter().filter_map(|case| Some((case.score?, case.weight)));
         performance.absolute = Some(weighted_mean(scores));
     }
-    self_test::text(&released, &exercise.file)
+    self_test::text(&released, &exercise.file, &[])
 }
 
 /// A mark as a JSON number that reads as it does everywhere else.

@@ -15,7 +15,7 @@ pub struct Derivation {
     pub total: Vec<Step>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
 pub struct Step {
     pub label: String,
     /// How the value came about. It may hold other people's text, unescaped.

@@ -159,7 +159,7 @@ fn identical(students: &[Student], exercise: usize) -> Vec<Vec<String>> {
     groups
 }
 
-fn provenance(lab: &Lab, course: &Course) -> Provenance {
+pub fn provenance(lab: &Lab, course: &Course) -> Provenance {
     let exercises = course
         .exercises
         .iter()

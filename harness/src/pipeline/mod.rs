@@ -7,5 +7,5 @@ mod latecomers;
 pub mod progress;
 pub mod rerun;
 
-pub use assess::{Assessed, Setting, assess};
-pub use class::grade;
+pub use assess::{Assessed, Setting, assess, guarded};
+pub use class::{grade, provenance};

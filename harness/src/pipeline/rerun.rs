@@ -7,16 +7,30 @@ use rayon::prelude::*;
 
 use super::contest;
 use crate::build::Sources;
-use crate::course::Exercise;
+use crate::course::{Course, Exercise};
 use crate::digest::hash;
 use crate::exercise::Program;
 use crate::lab::Lab;
+use crate::publication::Field;
 use crate::results::{Results, Student};
 
 pub fn program(lab: &Lab, exercise: &Exercise, sources: &Sources) -> anyhow::Result<Program> {
     let build = exercise.kind.build(lab, &exercise.file, sources)?;
     let code = build.code.map_err(|error| anyhow!("it does not compile:\n{}", error.text))?;
     Ok(Program { hash: hash(&code), code, files: build.files })
+}
+
+/// The field behind `results`, frozen or not. `None` unless the exercise is a contest.
+pub fn opponents(
+    lab: &Lab,
+    course: &Course,
+    exercise: &Exercise,
+    results: &Results,
+    sources: impl Fn(&Student) -> anyhow::Result<Sources> + Sync,
+) -> anyhow::Result<Option<Field>> {
+    let class = || field(lab, exercise, results, sources);
+    let recorded = |_| Field::recorded(&course.root, results, &exercise.name, class);
+    exercise.kind.contest().map(recorded).transpose()
 }
 
 /// The field in which the class played a contest. Copies are built once.

@@ -1,17 +1,36 @@
-//! A contest's programs, as they were frozen.
+//! The programs that a contest's results were played against.
 
 use std::borrow::Cow;
+use std::path::Path;
 
-use super::Seat;
+use super::{Publication, Seat};
 use crate::exercise::Program;
+use crate::results::Results;
 
+#[derive(Default)]
 pub struct Field {
     pub programs: Vec<Program>,
-    /// Whose each program is.
+    /// Whose each program is. Empty unless the field is frozen.
     pub(super) seats: Vec<Seat>,
 }
 
 impl Field {
+    /// The field behind `results`, for replaying them: the frozen one, or else the `class`'s own.
+    pub fn recorded(
+        course: &Path,
+        results: &Results,
+        exercise: &str,
+        class: impl FnOnce() -> anyhow::Result<Vec<Program>>,
+    ) -> anyhow::Result<Self> {
+        let Some(number) = results.frozen_by else {
+            return Ok(Self { programs: class()?, seats: Vec::new() });
+        };
+        match Publication::current(course)? {
+            Some(current) if current.manifest.frozen_by == number => current.field(exercise),
+            _ => Publication::read(&Publication::folder_of(course, number))?.field(exercise),
+        }
+    }
+
     pub fn place_of(&self, code_hash: &str) -> Option<usize> {
         self.programs.iter().position(|program| program.hash == code_hash)
     }

@@ -1,8 +1,10 @@
 //! Results for people and programs to read. Nothing here works out a mark.
 
 pub mod closing;
+pub mod command;
 mod lock;
 mod marks_csv;
+mod pages;
 pub mod self_test;
 mod sources;
 pub mod text_table;
@@ -10,6 +12,7 @@ pub mod text_table;
 use std::path::Path;
 
 pub use lock::Lock;
+pub use pages::{Disclosure, INDEX, Pages, player};
 pub use sources::SourceStore;
 
 use crate::atomic::Staged;

@@ -3,7 +3,7 @@
 use console::style;
 use serde_json::{Map, Value, json};
 
-use super::text_table;
+use super::{command, text_table};
 use crate::exercise::{Audience, Case, Performance};
 use crate::marking::shown;
 use crate::quality::Quality;
@@ -12,8 +12,8 @@ use crate::terminal::{plain, plain_line};
 
 const MOST_FINDINGS: usize = 8;
 
-/// `file` is where the work belongs.
-pub fn text(attempt: &Attempt, file: &str) -> String {
+/// `file` is where the work belongs, and `options` lead `replay` to the same runs.
+pub fn text(attempt: &Attempt, file: &str, options: &[String]) -> String {
     let name = style(&attempt.name).bold();
     let mut text = match attempt.status {
         Verdict::Missing => return format!("{name}: missing; it belongs in {file}\n"),
@@ -39,6 +39,11 @@ pub fn text(attempt: &Attempt, file: &str) -> String {
     }
     text.extend(attempt.compile_error.as_ref().map(|error| plain(&error.text)));
     text.extend(attempt.performance.as_ref().map(performance));
+    let cases = attempt.performance.iter().flat_map(|performance| &performance.cases);
+    for case in cases.filter(|case| command::cost_marks(case)) {
+        let command = command::replay(options, &attempt.name, &case.name, case.run);
+        text += &format!("  {} {}\n", style("see it:").dim(), plain_line(&command));
+    }
     text.extend(attempt.quality.as_ref().filter(|_| !attempt.unchanged).map(quality));
     text
 }

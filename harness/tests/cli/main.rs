@@ -14,6 +14,8 @@ mod moderation;
 mod nim;
 mod publication;
 mod reference;
+mod replay;
+mod reports;
 mod self_test;
 mod submit;
 mod support;

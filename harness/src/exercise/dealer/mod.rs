@@ -7,6 +7,8 @@ mod heat;
 mod house;
 mod narrate;
 mod record;
+mod recording;
+mod replay;
 mod seating;
 mod settings;
 #[cfg(test)]
@@ -15,7 +17,6 @@ mod tournament;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use indicatif::ProgressBar;
 use serde_json::json;
 
@@ -30,7 +31,6 @@ use crate::input::InputError;
 use crate::lab::Lab;
 use crate::marking::{Curve, Scheme, shown};
 use crate::maze::walker_gain;
-use draw::Player;
 use house::House;
 use record::Record;
 use settings::{Opponents, Settings};
@@ -154,45 +154,14 @@ impl Kind for Dealer {
         field: &[Program],
         which: Which,
     ) -> anyhow::Result<Replay> {
-        let (settings, field) = match field {
-            [] => (&self.practice, std::slice::from_ref(program)),
-            field => (&self.settings, field),
-        };
-        let graph = mazes::named(&self.graphs, which.case)?;
-        let is_on_graph =
-            |round: &u32| self.graphs[*round as usize % self.graphs.len()].name == graph.name;
-        let round = which.run.or((0..settings.rounds).find(is_on_graph)).unwrap_or(settings.rounds);
-        ensure!(
-            round < settings.rounds && is_on_graph(&round),
-            "no round {round} was played on `{}`",
-            graph.name
-        );
+        match field {
+            [] => self.watch(lab, &self.practice, program, std::slice::from_ref(program), which),
+            field => self.watch(lab, &self.settings, program, field, which),
+        }
+    }
 
-        let you = Player::Student(
-            field
-                .iter()
-                .position(|other| other.hash == program.hash)
-                .context("this bot is not in the field")?,
-        );
-        let tournament = self.tournament(lab, settings, field)?;
-        let seated =
-            |seats: Vec<Player>| Some((seats.iter().position(|player| *player == you)?, seats));
-        let (seat, seats) =
-            tournament.draw(round).into_iter().find_map(seated).context("this bot has no heat")?;
-        let (tallies, events) = tournament.heat(round, &seats, Some(seat))?;
-        let name = |(seat, player): (usize, &Player)| match player {
-            _ if *player == you => "you".to_owned(),
-            Player::House(house) => house.name().to_owned(),
-            Player::Student(_) => format!("family {seat}"),
-        };
-        let names: Vec<String> = seats.iter().enumerate().map(name).collect();
-        let totals: Vec<String> = names
-            .iter()
-            .zip(&tallies)
-            .map(|(name, tally)| format!("{name} {}", tally.total))
-            .collect();
-        let story = narrate::heat(&graph.maze, &names, seat, &events);
-        Ok(Replay::text(format!("round {round}\ntick\n{story}totals: {}\n", totals.join(", "))))
+    fn has_recordings(&self) -> bool {
+        true
     }
 
     fn check(&self, reference: Option<&Performance>) -> Vec<Problem> {

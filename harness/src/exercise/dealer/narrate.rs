@@ -3,18 +3,30 @@
 use botmark_sdk::Offer;
 
 use super::family::{Event, Fate};
+use crate::exercise::recording::Line;
 use crate::maze::Maze;
 
-/// `names` are the families', by seat.
-pub fn heat(maze: &Maze, names: &[String], watched: usize, events: &[Event]) -> String {
+pub fn heat(events: &[Event], lines: &[Option<Line>]) -> String {
     let mut text = String::new();
-    let mut families = Vec::new();
     let mut tick = 0;
-    for event in events {
+    for (event, line) in events.iter().zip(lines) {
+        if let Event::Tick(now) = event {
+            tick = *now;
+        }
+        if let Some(line) = line {
+            text += &format!("{tick:>4}  {}\n", line.text().replace('\n', "\n            | "));
+        }
+    }
+    text
+}
+
+/// What the `watched` family is told of each event. `names` are the families', by seat.
+pub fn lines(maze: &Maze, names: &[String], watched: usize, events: &[Event]) -> Vec<Option<Line>> {
+    let mut families = Vec::new();
+    let tell = |event: &Event| {
         match event {
             Event::Entered { family, .. } => families.push(*family),
             Event::Spawned { parent, .. } => families.push(families[*parent]),
-            Event::Tick(now) => tick = *now,
             _ => {}
         }
         let ours = |bot: &usize| families[*bot] == watched;
@@ -34,26 +46,31 @@ pub fn heat(maze: &Maze, names: &[String], watched: usize, events: &[Event]) -> 
                 let side = |side: usize| {
                     let offer =
                         if offers[side] == Offer::Cooperate { "cooperates" } else { "defects" };
+                    let bot = bots[side];
+                    let level = ours(&bot).then(|| format!(", level {}", levels[side]));
                     format!(
-                        "bot {} ({}) {offer}, level {}",
-                        bots[side], names[families[bots[side]]], levels[side]
+                        "bot {bot} ({}) {offer}{}",
+                        names[families[bot]],
+                        level.unwrap_or_default()
                     )
                 };
                 format!("deal: {}; {}", side(0), side(1))
             }
             Event::Printed { bot, text } => {
-                format!("bot {bot} | {}", text.trim_end().replace('\n', "\n            | "))
+                return Some(Line::Printed(format!("bot {bot} | {}", text.trim_end())));
             }
             Event::Gone { bot, fate } if ours(bot) => match fate {
                 Fate::Left(level) => format!("bot {bot} leaves with {level}"),
                 Fate::Died => format!("bot {bot} dies"),
                 Fate::Stuck => format!("bot {bot} is stuck"),
                 Fate::Lost => format!("bot {bot} is still inside, and lost"),
-                Fate::Faulted(fault) => format!("bot {bot} is removed: {fault}"),
+                Fate::Faulted(fault) => {
+                    return Some(Line::Fault(format!("bot {bot} is removed: {fault}")));
+                }
             },
-            _ => continue,
+            _ => return None,
         };
-        text += &format!("{tick:>4}  {line}\n");
-    }
-    text
+        Some(Line::Event(line))
+    };
+    events.iter().map(tell).collect()
 }

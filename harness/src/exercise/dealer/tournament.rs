@@ -86,9 +86,16 @@ impl<'a> Tournament<'a> {
         Ok(records)
     }
 
-    pub fn draw(&self, round: u32) -> Vec<Vec<Player>> {
+    fn draw(&self, round: u32) -> Vec<Vec<Player>> {
         let luck = Luck::new(self.seed, &[self.name, "draw", &round.to_string()]);
         draw::heats(self.compiled.len(), self.settings, &luck)
+    }
+
+    /// A round's maze as its bots see it, and the luck that is left for the heat.
+    pub fn stage(&self, round: u32) -> (Disguise<'a>, Luck) {
+        let graph = &self.graphs[round as usize % self.graphs.len()];
+        let mut luck = Luck::new(self.seed, &[self.name, &graph.name, &round.to_string()]);
+        (Disguise::new(&graph.maze, &mut luck), luck)
     }
 
     pub fn heat(
@@ -97,9 +104,7 @@ impl<'a> Tournament<'a> {
         seats: &[Player],
         watched: Option<usize>,
     ) -> anyhow::Result<(Vec<Tally>, Vec<Event>)> {
-        let graph = &self.graphs[round as usize % self.graphs.len()];
-        let mut luck = Luck::new(self.seed, &[self.name, &graph.name, &round.to_string()]);
-        let view = Disguise::new(&graph.maze, &mut luck);
+        let (view, luck) = self.stage(round);
         let load = |player: &Player| match player {
             Player::Student(student) if *student >= self.loaded.len() => {
                 self.compiled[*student].link().map(Some)

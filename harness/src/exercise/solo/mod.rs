@@ -2,6 +2,7 @@
 
 mod guest;
 mod narrate;
+mod recording;
 mod score;
 mod settings;
 #[cfg(test)]
@@ -17,7 +18,10 @@ use serde_json::json;
 use super::desk::Desk;
 use super::disguise::Disguise;
 use super::mazes::{self, Folder, Graph};
-use super::{Kind, Measure, Package, Performance, Problem, Program, Replay, Setup, Which, fill_in};
+use super::{
+    Clip, ClipKeys, Kind, Measure, Package, Performance, Problem, Program, Replay, Setup, Which,
+    fill_in,
+};
 use crate::build::{Build, Recipe, Sources};
 use crate::digest::Digest;
 use crate::input::InputError;
@@ -91,6 +95,7 @@ impl Solo {
         Disguise::new(&graph.maze, &mut Luck::new(seed, &[&self.name, &graph.name, "ids"]))
     }
 
+    /// Every generation; or, if some are `watched`, as far as the last of those.
     fn walk(
         &self,
         seed: u64,
@@ -104,7 +109,9 @@ impl Solo {
             let luck = Luck::new(seed, &[&self.name, &graph.name, &number.to_string()]);
             walk.generation(number, walker, luck, watched(number))
         };
-        (0..self.settings.generations).map(generation).collect()
+        let all = self.settings.generations;
+        let end = (0..all).rfind(|&number| watched(number)).map_or(all, |last| last + 1);
+        (0..end).map(generation).collect()
     }
 }
 
@@ -128,14 +135,21 @@ impl Kind for Solo {
 
     fn run(&self, lab: &Lab, program: &Program) -> anyhow::Result<Performance> {
         let module: Linked<Desk> = lab.sandbox.compile(&program.code)?.link()?;
+        let is_counted = |number: u32| {
+            number as usize + self.settings.counted >= self.settings.generations as usize
+        };
+        let keys = ClipKeys::new(lab, self, program, "");
         let play = |graph: &Graph| {
-            let runs = self.walk(
-                lab.seed,
-                graph,
-                &mut guest::Sandboxed::new(&module, &self.settings),
-                |_| false,
-            )?;
-            Ok(score::judge(self.goal, graph, &runs, self.settings.counted))
+            let mut walker = guest::Sandboxed::new(&module, &self.settings);
+            let runs = self.walk(lab.seed, graph, &mut walker, is_counted)?;
+            let (scored, case) = score::judge(self.goal, graph, &runs, self.settings.counted);
+            // The reports will ask for this run, and finding it again means walking every generation.
+            if let Some(run) = case.run.filter(|run| is_counted(*run)) {
+                let key = keys.of(Which { case: &case.name, run: Some(run) });
+                let replay = self.retell(lab, graph, &runs, |number| number == run);
+                lab.cache.put_value(&key, &Clip::of(&replay)?);
+            }
+            Ok((scored, case))
         };
         let (graphs, cases): (Vec<_>, Vec<_>) =
             self.graphs.par_iter().map(play).collect::<anyhow::Result<_>>()?;
@@ -170,12 +184,11 @@ impl Kind for Solo {
             &mut guest::Sandboxed::new(&module, &self.settings),
             watched,
         )?;
-        let view = self.view(lab.seed, graph);
-        let mut text = narrate::legend(&view);
-        for (number, run) in runs.iter().enumerate().filter(|(number, _)| watched(*number as u32)) {
-            text += &narrate::generation(self.goal, &view, number, run);
-        }
-        Ok(Replay::text(text))
+        Ok(self.retell(lab, graph, &runs, watched))
+    }
+
+    fn has_recordings(&self) -> bool {
+        true
     }
 
     fn check(&self, reference: Option<&Performance>) -> Vec<Problem> {

@@ -29,7 +29,7 @@ impl<F: FnMut(&Sight, &mut Desk) -> Result<Move, Halt>> Walker for Native<F> {
 
 fn solo(goal: Goal, maze: &str, settings: Settings) -> Solo {
     let maze = Maze::parse(&TomlFile::new("m.toml", maze)).unwrap();
-    let graphs = vec![Graph { name: "m".into(), path: "m.toml".into(), hidden: false, maze }];
+    let graphs = vec![Graph::new("m.toml".into(), false, maze)];
     Solo { name: "solo".into(), goal, settings, graphs }
 }
 

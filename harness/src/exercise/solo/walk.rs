@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Settings;
 use crate::exercise::desk::{Desk, MESSAGE_TOO_LONG};
 use crate::exercise::disguise::Disguise;
+use crate::exercise::recording::Message;
 use crate::fault::{Fault, Halt};
 use crate::luck::Luck;
 use crate::sandbox::Trace;
@@ -57,6 +58,8 @@ pub struct Generation {
     pub fault: Option<Fault>,
     /// Empty unless watched.
     pub steps: Vec<Step>,
+    /// The messages in the maze at its start. Empty unless watched.
+    pub found: Vec<Message>,
 }
 
 /// One arrival at a node, and the turn there if the bot had one.
@@ -64,8 +67,7 @@ pub struct Generation {
 pub struct Step {
     pub node: usize,
     pub level: u8,
-    /// The length of the message that the bot left.
-    pub wrote: Option<usize>,
+    pub wrote: Option<Message>,
     pub printed: String,
 }
 
@@ -98,7 +100,12 @@ impl<'a> Walk<'a> {
             moves: 0,
             fault: None,
             steps: Vec::new(),
+            found: Vec::new(),
         };
+        if watched {
+            let left = self.messages.iter().enumerate().filter(|(_, bytes)| !bytes.is_empty());
+            run.found.extend(left.map(|(node, bytes)| Message::new(node, bytes)));
+        }
         if self.out_of_fuel >= self.settings.fuel_strikes {
             return Ok(run);
         }
@@ -147,8 +154,8 @@ impl<'a> Walk<'a> {
             desk.message = std::mem::take(&mut self.messages[node]);
             let choice = walker.choose(&sight, &mut desk);
             if let Some(step) = run.steps.last_mut() {
-                (step.wrote, step.printed) =
-                    (desk.written.as_ref().map(Vec::len), desk.trace.take());
+                step.wrote = desk.written.as_ref().map(|bytes| Message::new(node, bytes));
+                step.printed = desk.trace.take();
             }
             // A write stands however the turn ended.
             self.messages[node] = desk.take_message();

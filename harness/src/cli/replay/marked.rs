@@ -1,0 +1,110 @@
+//! A run as it was marked, from the reports' own copy of the sources.
+
+use std::path::Path;
+
+use anyhow::Context;
+use serde_json::{Value, to_value};
+
+use super::{Replay, Rerun, performance};
+use crate::build::Sources;
+use crate::cache::Cache;
+use crate::course::{Course, Exercise};
+use crate::exercise::{self, Case, Performance, Program};
+use crate::lab::Lab;
+use crate::pipeline::{provenance, rerun};
+use crate::report::SourceStore;
+use crate::results::{self, Provenance, Results, Student};
+use crate::terminal::plain_line;
+
+impl Replay {
+    pub(super) fn as_marked(
+        &self,
+        course: &Course,
+        exercise: &Exercise,
+        id: &str,
+    ) -> anyhow::Result<Rerun> {
+        let path = match &self.results {
+            Some(folder) if folder.is_dir() => folder.join(results::FILE),
+            Some(file) => file.clone(),
+            None => course.root.join("reports").join(results::FILE),
+        };
+        let results = Results::read(&path)?;
+        let student = results.students.iter().find(|student| student.id.eq_ignore_ascii_case(id));
+        let student = student.with_context(|| {
+            format!(
+                "{} has no student `{}`\n  fix: take the id from marks.csv",
+                path.display(),
+                plain_line(id)
+            )
+        })?;
+        let attempt = student.exercises.iter().find(|attempt| attempt.name == exercise.name);
+        let attempt = attempt.with_context(|| {
+            format!(
+                "{}'s work on {} was not run ({})",
+                student.id,
+                exercise.name,
+                student.status.name()
+            )
+        })?;
+        let recorded = performance(attempt)?;
+        let case = self.case(recorded)?;
+
+        let lab = Lab::new(&course.root, results.provenance.seed, Cache::open());
+        let store = SourceStore::in_reports(path.parent().unwrap_or(Path::new(".")));
+        // All of a student's files together, which is how the cache knows their builds.
+        let sources = |student: &Student| {
+            let each = student.exercises.iter().map(|attempt| store.load(attempt));
+            anyhow::Ok(
+                each.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect::<Sources>(),
+            )
+        };
+        let mut warnings = drift(&results.provenance, &provenance(&lab, course), &exercise.name);
+        let program = rerun::program(&lab, exercise, &sources(student)?)?;
+        if attempt.code_hash.as_ref() != Some(&program.hash) {
+            warnings.push("the sources now compile to other code than was marked".to_owned());
+        }
+        let opponents = rerun::opponents(&lab, course, exercise, &results, sources)?;
+        let field =
+            opponents.as_ref().map(|field| field.met_by(&student.id, &program)).unwrap_or_default();
+        let replay = exercise.kind.replay(&lab, &program, &field, self.which(exercise, &case));
+        let replay = replay.with_context(|| {
+            [&warnings[..], &["cannot run it again".to_owned()]].concat().join("; ")
+        })?;
+        let agrees = agrees(&lab, exercise, &program, &replay, recorded, &case)?;
+        Ok(Rerun { case, replay, warnings, agrees })
+    }
+}
+
+/// What has changed, of all that a run depends on.
+fn drift(then: &Provenance, now: &Provenance, exercise: &str) -> Vec<String> {
+    let changed = then.other_tools(now).into_iter();
+    let mut warnings: Vec<String> =
+        changed.map(|tool| format!("the tools have changed since the marking: {tool}")).collect();
+    if then.inputs.get(exercise) != now.inputs.get(exercise) {
+        warnings
+            .push(format!("the settings or inputs of {exercise} have changed since the marking"));
+    }
+    warnings
+}
+
+/// A recording names the figures that it should have produced. Without one, the case is judged again.
+fn agrees(
+    lab: &Lab,
+    exercise: &Exercise,
+    program: &Program,
+    replay: &exercise::Replay,
+    recorded: &Performance,
+    case: &Case,
+) -> anyhow::Result<Option<bool>> {
+    if let (Some(recording), Some(detail)) = (&replay.recording, &recorded.detail) {
+        let detail: Value = serde_json::from_str(detail.get())?;
+        let mut figures = recording.runs.iter().flat_map(|run| &run.figures);
+        return Ok(Some(figures.all(|(pointer, value)| detail.pointer(pointer) == Some(value))));
+    }
+    if exercise.kind.contest().is_some() {
+        return Ok(None);
+    }
+    let again =
+        exercise.kind.run(lab, program)?.cases.into_iter().find(|again| again.name == case.name);
+    Ok(Some(to_value(again)? == to_value(case)?))
+}

@@ -1,0 +1,63 @@
+//! A replay packed for a page, and kept in the cache so that a regrade runs no bot.
+
+use std::io::Write;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Audience, Kind, Program, Replay, Which};
+use crate::digest::Digest;
+use crate::lab::Lab;
+
+/// JSON, gzipped, in base64: small, and with no character that means anything in a page.
+#[derive(Serialize, Deserialize)]
+pub struct Clip {
+    whole: String,
+    without_classmates: Option<String>,
+}
+
+/// Where the cache keeps one program's clips.
+pub struct ClipKeys(Digest);
+
+impl ClipKeys {
+    /// `field` is a hash of the opponents, and empty without any.
+    pub fn new(lab: &Lab, kind: &dyn Kind, program: &Program, field: &str) -> Self {
+        let key = lab.cache.key("clip").and(kind.fingerprint()).and(lab.seed.to_le_bytes());
+        Self(key.and(&program.hash).and_files(&program.files).and(field))
+    }
+
+    pub fn of(&self, which: Which) -> Digest {
+        self.0.clone().and(which.case).and(format!("{:?}", which.run))
+    }
+}
+
+impl Clip {
+    pub fn of(replay: &Replay) -> anyhow::Result<Self> {
+        let Some(recording) = &replay.recording else {
+            return Ok(Self {
+                whole: pack(&json!({ "text": replay.text }))?,
+                without_classmates: None,
+            });
+        };
+        let less = recording.without_classmates();
+        Ok(Self {
+            whole: pack(recording)?,
+            without_classmates: less.as_ref().map(pack).transpose()?,
+        })
+    }
+
+    pub fn packed(&self, audience: Audience) -> &str {
+        let less = self.without_classmates.as_ref().filter(|_| audience == Audience::Everyone);
+        less.unwrap_or(&self.whole)
+    }
+}
+
+fn pack(value: &impl Serialize) -> anyhow::Result<String> {
+    let mut gzip = GzEncoder::new(Vec::new(), Compression::new(4));
+    gzip.write_all(&serde_json::to_vec(value)?)?;
+    Ok(STANDARD.encode(gzip.finish()?))
+}

@@ -1,0 +1,204 @@
+//! What the class's page shows.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::build::CompileError;
+use crate::exercise::{Case, Table};
+use crate::marking::{mean, shown};
+use crate::results::{Attempt, Provenance, Results, Status, Student, Summary};
+
+const BANDS: usize = 10;
+
+#[derive(Serialize)]
+pub struct View<'a> {
+    course: &'a str,
+    provenance: &'a Provenance,
+    frozen_by: Option<u32>,
+    warnings: &'a [String],
+    statuses: Vec<(Status, usize)>,
+    totals: Spread,
+    students: Vec<Row<'a>>,
+    /// To tell which cells of a table are students.
+    ids: BTreeMap<&'a str, bool>,
+    exercises: Vec<Exercise<'a>>,
+    faults: Vec<Slip<'a>>,
+    has_moodle_zip: bool,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: &'a str,
+    name: Option<&'a str>,
+    status: Status,
+    total: Option<f64>,
+    /// Each exercise's mark, and whether it counts.
+    marks: Vec<(Option<f64>, bool)>,
+    notes: String,
+    /// Its slips' keys, for the filter.
+    slips: Vec<String>,
+}
+
+/// How some marks are distributed.
+#[derive(Serialize)]
+struct Spread {
+    count: usize,
+    mean: Option<f64>,
+    median: Option<f64>,
+    /// How many lie in each tenth of the scale. The last includes 100.
+    bands: [usize; BANDS],
+}
+
+#[derive(Serialize)]
+struct Exercise<'a> {
+    name: &'a str,
+    marks: Spread,
+    /// Hardest first.
+    cases: Vec<Difficulty<'a>>,
+    tables: &'a [Table],
+    identical: &'a [Vec<String>],
+}
+
+#[derive(Serialize)]
+struct Difficulty<'a> {
+    name: &'a str,
+    hidden: bool,
+    mean: f64,
+    attempts: usize,
+    full: usize,
+    faults: usize,
+}
+
+/// One kind of fault in one exercise.
+#[derive(Serialize)]
+struct Slip<'a> {
+    exercise: &'a str,
+    name: &'a str,
+    students: usize,
+}
+
+pub fn view(results: &Results, has_moodle_zip: bool) -> View<'_> {
+    let students = &results.students;
+    let mut statuses: BTreeMap<Status, usize> = BTreeMap::new();
+    students.iter().for_each(|student| *statuses.entry(student.status).or_default() += 1);
+    let marked = students.iter().filter(|student| student.status == Status::Marked);
+    let exercise = |(index, summary)| {
+        exercise(summary, students.iter().filter_map(move |student| student.exercises.get(index)))
+    };
+    View {
+        course: &results.title,
+        provenance: &results.provenance,
+        frozen_by: results.frozen_by,
+        warnings: &results.warnings,
+        statuses: statuses.into_iter().collect(),
+        totals: Spread::of(marked.filter_map(|student| Some(student.total.as_ref()?.mark))),
+        students: students.iter().map(|student| row(student, results.exercises.len())).collect(),
+        ids: students.iter().map(|student| (student.id.as_str(), true)).collect(),
+        exercises: results.exercises.iter().enumerate().map(exercise).collect(),
+        faults: commonest_faults(students),
+        has_moodle_zip,
+    }
+}
+
+fn row(student: &Student, exercises: usize) -> Row<'_> {
+    let mark = |index: usize| {
+        let attempt = student.exercises.get(index)?;
+        let counts =
+            student.total.as_ref().is_none_or(|total| total.counted.contains(&attempt.name));
+        Some((attempt.marks.as_ref().map(|marks| marks.mark), counts))
+    };
+    Row {
+        id: &student.id,
+        name: student.name.as_deref(),
+        status: student.status,
+        total: student.total.as_ref().map(|total| total.mark),
+        marks: (0..exercises).map(|index| mark(index).unwrap_or((None, true))).collect(),
+        notes: student.notes().join("; "),
+        slips: slips(student)
+            .into_iter()
+            .map(|(exercise, name)| format!("{exercise}/{name}"))
+            .collect(),
+    }
+}
+
+fn exercise<'a>(
+    summary: &'a Summary,
+    attempts: impl Iterator<Item = &'a Attempt> + Clone,
+) -> Exercise<'a> {
+    let counting = attempts.filter(|attempt| attempt.counts());
+    let mut by_name: BTreeMap<&str, Vec<&Case>> = BTreeMap::new();
+    let performances = counting.clone().flat_map(|attempt| &attempt.performance);
+    for case in
+        performances.flat_map(|performance| &performance.cases).filter(|case| case.score.is_some())
+    {
+        by_name.entry(&case.name).or_default().push(case);
+    }
+    let difficulty = |(name, cases): (&'a str, Vec<&Case>)| Difficulty {
+        name,
+        hidden: cases.iter().any(|case| case.hidden),
+        mean: mean(cases.iter().filter_map(|case| case.score)),
+        attempts: cases.len(),
+        full: cases.iter().filter(|case| case.score >= Some(100.0)).count(),
+        faults: cases.iter().filter(|case| case.fault.is_some()).count(),
+    };
+    let mut cases: Vec<Difficulty> = by_name.into_iter().map(difficulty).collect();
+    cases.sort_by(|a, b| a.mean.total_cmp(&b.mean));
+    Exercise {
+        name: &summary.name,
+        marks: Spread::of(counting.filter_map(|attempt| Some(attempt.marks.as_ref()?.mark))),
+        cases,
+        tables: &summary.tables,
+        identical: &summary.identical,
+    }
+}
+
+/// Each exercise with each kind of fault that the student's work had in it.
+fn slips(student: &Student) -> BTreeSet<(&str, &str)> {
+    let mut slips = BTreeSet::new();
+    for attempt in student.exercises.iter().filter(|attempt| !attempt.unchanged) {
+        let faults = attempt.performance.iter().flat_map(|performance| performance.faults());
+        let unbuilt = attempt.compile_error.as_ref().map(|_| CompileError::NAME);
+        let names = faults.map(|fault| fault.name.as_str()).chain(unbuilt);
+        slips.extend(names.map(|name| (attempt.name.as_str(), name)));
+    }
+    slips
+}
+
+fn commonest_faults(students: &[Student]) -> Vec<Slip<'_>> {
+    let mut counts: BTreeMap<(&str, &str), usize> = BTreeMap::new();
+    students.iter().flat_map(slips).for_each(|slip| *counts.entry(slip).or_default() += 1);
+    let slip = |((exercise, name), students)| Slip { exercise, name, students };
+    let mut faults: Vec<Slip> = counts.into_iter().map(slip).collect();
+    faults.sort_by_key(|fault| std::cmp::Reverse(fault.students));
+    faults
+}
+
+impl Spread {
+    fn of(marks: impl Iterator<Item = f64>) -> Self {
+        let mut marks: Vec<f64> = marks.collect();
+        let (count, average) = (marks.len(), mean(marks.iter().copied()));
+        marks.sort_by(f64::total_cmp);
+        let mut bands = [0; BANDS];
+        for mark in &marks {
+            // By the figure that is shown, so that 49.999 stands with the other 50.00s.
+            let band = shown(*mark).parse().unwrap_or(*mark) as usize * BANDS / 100;
+            bands[band.min(BANDS - 1)] += 1;
+        }
+        let median = (count > 0).then(|| mean([marks[(count - 1) / 2], marks[count / 2]]));
+        Self { count, mean: median.map(|_| average), median, bands }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marks_are_banded_as_they_are_shown() {
+        let spread = Spread::of([100.0, 0.0, 49.999, 49.99].into_iter());
+        assert_eq!(spread.bands, [1, 0, 0, 0, 1, 1, 0, 0, 0, 1]);
+        assert_eq!(spread.median.map(shown).as_deref(), Some("49.99"));
+        assert_eq!(Spread::of(std::iter::empty()).mean, None);
+    }
+}

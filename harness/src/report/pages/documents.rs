@@ -1,0 +1,46 @@
+//! Students' documentation, copied beside the reports under names that a browser will not run.
+
+use serde::Serialize;
+
+use super::shelf::Shelf;
+use crate::digest::hash;
+use crate::intake::Work;
+
+pub const FOLDER: &str = "documents";
+
+/// Any other file, HTML and SVG above all, is stored as `.txt`, and so is shown as text.
+const INERT: [&str; 12] =
+    ["pdf", "png", "jpg", "jpeg", "gif", "webp", "docx", "odt", "pptx", "odp", "xlsx", "zip"];
+
+/// A text up to this size is also shown in the page.
+const MOST_SHOWN: usize = 32 << 10;
+
+#[derive(Serialize)]
+pub struct Document {
+    path: String,
+    size: String,
+    /// The hash that names the copy, unless the file could not be read.
+    pub stored: Option<String>,
+    extension: &'static str,
+    text: Option<String>,
+}
+
+pub fn shelve(shelf: &Shelf, work: &Work) -> anyhow::Result<Vec<Document>> {
+    let mut documents = Vec::new();
+    for listed in work.documents() {
+        let ending = listed.path.rsplit('.').next().unwrap_or_default().to_lowercase();
+        let extension = INERT.into_iter().find(|inert| *inert == ending).unwrap_or("txt");
+        let size = indicatif::HumanBytes(listed.size).to_string();
+        let mut document =
+            Document { path: listed.path, size, stored: None, extension, text: None };
+        if let Ok(bytes) = work.read_document(&document.path) {
+            let name = document.stored.insert(hash(&bytes));
+            shelf.put(&format!("{FOLDER}/{name}.{extension}"), &bytes)?;
+            let is_short_text = extension == "txt" && bytes.len() <= MOST_SHOWN;
+            let text = is_short_text.then(|| crate::input::decode(&bytes));
+            document.text = text.filter(|text| !text.contains('\0'));
+        }
+        documents.push(document);
+    }
+    Ok(documents)
+}

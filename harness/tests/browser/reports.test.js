@@ -1,0 +1,183 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { after, before, test } from "node:test";
+import { chromium } from "playwright-core";
+import { Course, GREEDY, bot, scratch } from "./course.js";
+
+const MARKUP = "</script></pre><img src=x onerror=alert(1)>";
+const course = new Course(
+  "small",
+  `title = '${MARKUP}'\n[[exercise]]\nname = 'greedy'\n[[exercise]]\nname = 'dealer'\nrounds = 4`,
+);
+let browser;
+
+before(async () => {
+  course.copy("harness/templates/maze/solution", "submissions/u0000002");
+  course.write(`submissions/u0000003/${GREEDY}`, bot(`compile_error!("${MARKUP}")`));
+  course.write(
+    `submissions/u0000001/${GREEDY}`,
+    bot(`// ${MARKUP}
+        here.leave_message(b"<img src=x>");
+        println!("\\x1b[31m${MARKUP}");
+        if here.moves_made() == 1 { panic!("\\x1b[2J${MARKUP}") }
+        Move::To(here.neighbours()[0])`),
+  );
+  course.write("submissions/u0000001/documentation/<img src=x>.html", `<html>${MARKUP}`);
+  course.write("submissions/u0000001/documentation/a.svg", "<svg onload='alert(1)'/>");
+  course.write("roster.csv", `student_id,name\nu0000001,=${MARKUP}\nu0000002,B\nu0000003,C\nu0000004,D\n`);
+  course.run("grade");
+  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+});
+
+after(async () => {
+  await browser?.close();
+  fs.rmSync(scratch, { recursive: true });
+});
+
+/** Fails on any console error, exception, alert or request that leaves the disk. */
+async function visit(url, use, options = {}) {
+  const page = await browser.newPage(options);
+  const problems = [];
+  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("dialog", (dialog) => problems.push(dialog.message()) && dialog.dismiss());
+  page.on("request", (sent) => /^(file|data):/.test(sent.url()) || problems.push(sent.url()));
+  await page.goto(url);
+  await use(page);
+  assert.equal(await page.locator("img").count(), 0);
+  await page.close();
+  assert.deepEqual(problems, []);
+}
+
+const ids = async (page) =>
+  (await page.locator("#marks tbody tr:visible a").allTextContents()).map((id) => id.at(-1)).join("");
+const sort = (page, name) => page.locator("#marks").getByRole("button", { name }).click();
+const detail = (student, exercise) =>
+  course.results().students[student].exercises[exercise].performance.detail;
+
+async function watch(page, name) {
+  await page.getByRole("button", { name: `Watch ${name}` }).click();
+  await page.locator("dialog[open]").waitFor();
+}
+
+test("the table sorts and filters, and leads to a student", () =>
+  visit(course.url("reports/index.html"), async (page) => {
+    await sort(page, "Total");
+    assert.equal(await ids(page), "2134");
+    await sort(page, "Total");
+    assert.equal(await ids(page), "1324");
+    await page.locator("#status").selectOption("missing");
+    assert.equal(await ids(page), "4");
+    await page.locator("#status").selectOption("");
+    await page.getByRole("button", { name: "panicked" }).click();
+    assert.equal(await ids(page), "1");
+    await page.getByRole("button", { name: "panicked" }).click();
+    await page.locator("#search").fill("U0000002");
+    await page.locator("#marks tbody tr:visible a").click();
+    const total = course.results().students[1].total.mark;
+    assert.equal(await page.locator("#mark").textContent(), total.toFixed(2));
+  }));
+
+test("every row of a long table is reached by scrolling, sorting or filtering", async () => {
+  const large = new Course("large", "[[exercise]]\nname = 'greedy'");
+  large.write("submissions/.keep", "");
+  const roster = Array.from({ length: 250 }, (_, number) => `u${1e6 + number}`);
+  large.write("roster.csv", ["student_id", ...roster].join("\n"));
+  large.run("grade");
+  await visit(large.url("reports/index.html"), async (page) => {
+    const last = page.getByRole("link", { name: roster[249] });
+    await page.locator("#students .scroll").evaluate((box) => (box.scrollTop = box.scrollHeight));
+    await last.waitFor();
+    await page.locator("#search").fill(roster[248]);
+    assert.equal(await ids(page), "8");
+    await page.locator("#search").fill("");
+    await sort(page, "Student");
+    await sort(page, "Student");
+    assert.match(await ids(page), /^987/);
+  });
+});
+
+test("a generation steps to its recorded end", () =>
+  visit(course.url("reports/feedback/u0000002.html"), async (page) => {
+    const { moves, resources } = detail(1, 0).graphs[1].generations.at(-1);
+    const position = () => page.locator("#position").textContent();
+    await watch(page, "greedy on simple");
+    for (let move = 0; move < moves; move++) {
+      assert.equal(await position(), `move ${move} of ${moves}`);
+      await page.keyboard.press("ArrowRight");
+    }
+    assert.equal(await page.locator("#state .level").textContent(), `${resources}`);
+    assert.equal(await page.locator(".token.leaves").count(), 1);
+    await page.locator("#scrub").fill("2");
+    assert.equal(await position(), `move 2 of ${moves}`);
+    await page.locator("#speed").selectOption("Fastest");
+    await page.locator("#play").click();
+    await page.getByText(`move ${moves} of ${moves}`).waitFor();
+    await page.keyboard.press("Escape");
+    await page.locator("dialog").waitFor({ state: "hidden" });
+  }));
+
+test("a heat ends on its recorded total", () =>
+  visit(course.url("reports/students/u0000002.html"), async (page) => {
+    await watch(page, "dealer");
+    await page.keyboard.press("End");
+    const total = await page.locator("#state .watched td").last().textContent();
+    assert.equal(total, `${detail(1, 1).totals[0]}`);
+    const log = await page.locator("#log").textContent();
+    for (const event of ["spawns", "waits", "deal:", "countdown"]) assert.ok(log.includes(event));
+  }));
+
+test("the player by itself has every generation", async () => {
+  course.run("replay", "u0000002", "--exercise", "greedy", "--case", "simple", "--out", "run.html");
+  await visit(course.url("run.html"), async (page) => {
+    await page.locator("#runs").selectOption({ index: 1 });
+    await page.locator("#first").click();
+    await page.keyboard.press("[");
+    const { moves } = detail(1, 0).graphs[1].generations[0];
+    assert.equal(await page.locator("#position").textContent(), `move 0 of ${moves}`);
+  });
+});
+
+test("markup and escapes stay text", async () => {
+  const says = async (page, selector, text = MARKUP) => {
+    const said = (await page.locator(selector).allTextContents()).join("\n");
+    assert.ok(said.includes(text) && !said.includes("\x1b"), `${selector}: ${said}`);
+  };
+  await visit(course.url("reports/index.html"), async (page) => {
+    await says(page, "h1");
+    await says(page, "#marks");
+  });
+  for (const folder of ["students", "feedback"]) {
+    await visit(course.url(`reports/${folder}/u0000003.html`), (page) => says(page, ".output"));
+    await visit(course.url(`reports/${folder}/u0000001.html`), async (page) => {
+      for (const place of ["h1", ".case .fault", ".code .comment", ".remarked + .fault"]) {
+        await says(page, place);
+      }
+      await watch(page, "greedy on simple");
+      await says(page, "#log .printed", `\\u{1b}[31m${MARKUP}`);
+      await says(page, "#log .fault");
+      await says(page, "#state", "<img src=x>");
+    });
+  }
+  for (const name of ["x>.html", "a.svg"]) {
+    await visit(course.url("reports/students/u0000001.html"), async (page) => {
+      await page.getByRole("link", { name }).click();
+      await page.waitForURL(/documents/);
+      assert.equal(await page.evaluate(() => document.contentType), "text/plain");
+    });
+  }
+});
+
+test("no page is wider than the window, light or dark", async () => {
+  for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
+    for (const name of ["index", "students/u0000001", "feedback/u0000002"]) {
+      const look = async (page) => {
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, name);
+        const path = `${process.env.SCREENSHOTS}/${name.replace("/", "-")}-${colorScheme}.png`;
+        if (process.env.SCREENSHOTS) await page.screenshot({ path, fullPage: true });
+      };
+      const viewport = { width, height: 800 };
+      await visit(course.url(`reports/${name}.html`), look, { colorScheme, viewport });
+    }
+  }
+});
