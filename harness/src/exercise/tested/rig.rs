@@ -3,6 +3,7 @@
 //! Whatever does not compile is left out, with all that depends on it, and the rest is tried again.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use super::Settings;
 use super::outline::Piece;
@@ -127,8 +128,8 @@ fn leave_out(
         |site: &Site| Some((piece_at(suite, live, site)?, error.text.get(site.text.clone())?));
     let mut waiting: Vec<(usize, &str)> = error.sites.iter().rev().filter_map(blamed).collect();
     while let Some((number, words)) = waiting.pop() {
-        if !broken.contains_key(&number) {
-            broken.insert(number, words.to_owned());
+        if let Entry::Vacant(entry) = broken.entry(number) {
+            entry.insert(words.to_owned());
             waiting.extend(users(suite, number).map(|user| (user, words)));
         }
     }
