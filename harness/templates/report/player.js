@@ -18,7 +18,7 @@ class Player {
       play: () => this.toggle(),
       forward: () => this.seek(this.at + 1),
       last: () => this.seek(Infinity),
-      zoom: () => byId("zoom").setAttribute("aria-pressed", byId("stage").classList.toggle("zoomed")),
+      zoom: () => this.zoom(!byId("stage").classList.contains("zoomed")),
     };
     for (const [id, action] of Object.entries(press)) byId(id).onclick = action;
     byId("scrub").oninput = () => this.seek(byId("scrub").valueAsNumber);
@@ -49,6 +49,13 @@ class Player {
     byId("runs").hidden = runs.length < 2;
     byId("runs").replaceChildren(...runs.map((run) => new Option(`${run.title}: ${run.result}`)));
     this.choose(Math.max(0, runs.findIndex((run) => `${run.number}` === showing.run)));
+    if (this.run) this.zoom(this.views[0].isLarge);
+  }
+
+  /** @param {boolean} isFullSize */
+  zoom(isFullSize) {
+    byId("zoom").setAttribute("aria-pressed", byId("stage").classList.toggle("zoomed", isFullSize));
+    this.show(this.at);
   }
 
   /** @param {number} index */

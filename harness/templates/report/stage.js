@@ -12,6 +12,8 @@
  */
 
 const TRAIL = 6;
+/** A picture wider or taller than this is too small to read when it is fitted. */
+const FITS = [1100, 850];
 const DEEDS = { born: "✱", cooperates: "C", defects: "D", leaves: "✓", dies: "✕" };
 
 /**
@@ -49,6 +51,7 @@ class Stage {
     // The picture is botmark's own; no student's text is in it.
     const svg = new DOMParser().parseFromString(recording.picture, "image/svg+xml").documentElement;
     byId("stage").replaceChildren(svg);
+    this.isLarge = svg.getAttribute("width") > FITS[0] || svg.getAttribute("height") > FITS[1];
     const nodes = [...svg.querySelectorAll("[data-node]")];
     this.points = nodes.map((node) => node.getAttribute("transform").match(/[-\d.]+/g).map(Number));
     this.trail = shape("polyline", { class: "trail" });
@@ -132,5 +135,15 @@ class Stage {
       ...letters.map(envelope),
       shape("text", { class: "star", x: x - 28, y: y - 18 }, "★"),
     );
+    frames[at].bots.forEach(([, , node]) => this.follow(node));
+  }
+
+  /** At full size, scrolls so that `node` stays well inside the view. @param {number} node */
+  follow(node) {
+    const box = byId("stage");
+    const [x, y] = this.points[node];
+    const [left, top] = [x - box.clientWidth / 2, y - box.clientHeight / 2];
+    if (Math.abs(left - box.scrollLeft) > box.clientWidth / 3) box.scrollLeft = left;
+    if (Math.abs(top - box.scrollTop) > box.clientHeight / 3) box.scrollTop = top;
   }
 }

@@ -6,6 +6,8 @@ for (const button of document.querySelectorAll(".watch")) {
   button.onclick = async () => {
     await player.load(button.dataset);
     cinema.showModal();
+    // Only now has the player a size to scroll within.
+    if (player.run) player.seek(0);
   };
 }
 byId("close").onclick = () => cinema.close();
