@@ -20,6 +20,8 @@ course.run("grade");
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 for (let attempt = 0; attempt < 5; attempt++) {
   const page = await browser.newPage();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
   await page.goto(course.url("reports/index.html"));
   const times = await page.evaluate(async () => {
     const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
@@ -29,7 +31,10 @@ for (let attempt = 0; attempt < 5; attempt++) {
     await painted();
     return { open, sort: performance.now() - open, rows: document.querySelectorAll("tbody tr").length };
   });
-  console.log(`${times.rows} rows: open ${times.open.toFixed()} ms, sort ${times.sort.toFixed()} ms`);
+  const { metrics } = await devtools.send("Performance.getMetrics");
+  const cpu = 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+  const [open, sort, both] = [times.open, times.sort, cpu].map(Math.round);
+  console.log(`${times.rows} rows: open ${open} ms, sort ${sort} ms; ${both} ms of CPU for both`);
   await page.close();
 }
 await browser.close();

@@ -1,7 +1,7 @@
 //! The pages and feedback that `grade` writes. `tests/browser` has what needs a browser.
 
 use std::fs;
-use std::io::{Read, Write};
+use std::io::Read;
 
 use base64::Engine;
 use serde_json::Value;
@@ -119,11 +119,10 @@ fn a_student_who_is_gone_takes_only_our_files_along() {
 #[test]
 fn moodle_s_zip_holds_each_participant_s_feedback() {
     let course = Scratch::greedy();
-    let mut work = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    work.start_file(GREEDY, zip::write::SimpleFileOptions::default()).unwrap();
-    work.write_all(bot(WANDER).as_bytes()).unwrap();
-    let work = work.finish().unwrap().into_inner();
-    course.hand_in("Student Éa_7001_assignsubmission_file", "u0000001.zip", work);
+    let worksheet =
+        "Identifier,ID number,Grade,Last modified (grade)\nParticipant 7001,u0000001,,-\n";
+    course.write("submissions/worksheet.csv", worksheet);
+    course.hand_in("Student Éa_7001_assignsubmission_file/u0000001", GREEDY, bot(WANDER));
     course.hand_in("u0000002", GREEDY, bot(WANDER));
     course.run(&["grade"]).exits(0);
     let path = course.path("reports/feedback-moodle.zip");
@@ -135,6 +134,7 @@ fn moodle_s_zip_holds_each_participant_s_feedback() {
     drop(zip);
 
     fs::remove_dir_all(course.path("submissions/Student Éa_7001_assignsubmission_file")).unwrap();
+    fs::remove_file(course.path("submissions/worksheet.csv")).unwrap();
     course.run(&["grade"]).exits(0);
     assert!(!path.exists());
 }
