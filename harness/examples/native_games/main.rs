@@ -10,6 +10,7 @@
 mod exercise {
     pub mod desk;
     pub mod disguise;
+    pub mod recording;
     pub mod dealer {
         pub mod draw;
         pub mod family;
