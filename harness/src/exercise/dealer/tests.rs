@@ -5,6 +5,7 @@ use botmark_sdk::wire::{Decision, Meeting, Sight, Standing};
 use botmark_sdk::{BotId, FamilyId, Move, Offer};
 use proptest::prelude::*;
 
+use super::draw::Player;
 use super::family::{Event, Family, Fate, Tally};
 use super::heat::Heat;
 use super::*;
