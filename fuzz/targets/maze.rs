@@ -3,12 +3,12 @@
 
 #[path = "../../harness/src/input/mod.rs"]
 mod input;
-#[path = "../../harness/src/terminal.rs"]
-mod terminal;
 #[path = "../../harness/src/luck.rs"]
 mod luck;
 #[path = "../../harness/src/maze/mod.rs"]
 mod maze;
+#[path = "../../harness/src/terminal.rs"]
+mod terminal;
 
 use input::{TomlFile, decode};
 use maze::Maze;

@@ -1,18 +1,18 @@
 //! Any name of a hand-in can be taken apart, and no id that is found in it is unsafe as a path.
 #![no_main]
 
-#[path = "../../harness/src/intake/ids.rs"]
-mod ids;
-#[path = "../../harness/src/input/mod.rs"]
-mod input;
-#[path = "../../harness/src/terminal.rs"]
-mod terminal;
 #[path = "../../harness/src/lms/account.rs"]
 mod account;
 #[path = "../../harness/src/lms/download.rs"]
 mod download;
+#[path = "../../harness/src/intake/ids.rs"]
+mod ids;
+#[path = "../../harness/src/input/mod.rs"]
+mod input;
 #[path = "../../harness/src/intake/names.rs"]
 mod names;
+#[path = "../../harness/src/terminal.rs"]
+mod terminal;
 
 use account::{Account, Lms};
 

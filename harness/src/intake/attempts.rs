@@ -43,7 +43,9 @@ impl Attempt {
 impl Choice {
     pub fn into_submission(self, id: String, policy: &Policy) -> Submission {
         let standing = self.findings.standing(policy.strict);
-        let record = Record { notes: self.findings.into_notes(policy.strict), ..self.record };
+        let mishap = self.findings.has_mishap();
+        let record =
+            Record { mishap, notes: self.findings.into_notes(policy.strict), ..self.record };
         Submission { id, name: self.name, standing, record, work: self.work }
     }
 }

@@ -55,6 +55,7 @@ impl Contents {
                 self.findings.reject(reason);
             }
             Fault::Ours(cause) => self.findings.doubt(cause),
+            Fault::Machine(cause) => self.findings.mishap(cause),
         }
     }
 }
@@ -133,7 +134,7 @@ impl Examiner<'_> {
                     let reason = format!("folders are nested more than {DEEPEST_PATH} deep");
                     return Err(Fault::Refused(reason));
                 }
-                Content::Faulty(Fault::Ours(cause)) => return Err(Fault::Ours(cause)),
+                Content::Faulty(fault @ (Fault::Ours(_) | Fault::Machine(_))) => return Err(fault),
                 Content::Faulty(fault) => self.contents.record(fault),
                 Content::Folder => {}
                 _ => self.files.push(entry),
@@ -169,7 +170,7 @@ impl Examiner<'_> {
         let documents = self.sort_the_rest(&used, !sources.is_empty());
         let texts: BTreeMap<_, _> = sources.into_iter().map(|(path, s)| (path, s.text)).collect();
         let (work, hash) = Work::store(&texts, documents, self.scratch)
-            .map_err(|error| Fault::Ours(format!("the work could not be stored: {error}")))?;
+            .map_err(|error| Fault::Machine(format!("the work could not be stored: {error}")))?;
         (self.contents.work, self.contents.hash) = (work, (!texts.is_empty()).then_some(hash));
         Ok(())
     }

@@ -41,15 +41,17 @@ pub enum Content {
 pub enum Fault {
     /// The hand-in is damaged, unsafe or past a limit.
     Refused(String),
-    /// This machine failed, or the fault may not be the student's, so it must cost them nothing.
+    /// The fault may not be the student's, so it must cost them nothing.
     Ours(String),
+    /// This machine failed, so handing in again would not help.
+    Machine(String),
 }
 
 impl Fault {
     /// The operating system's errors are ours; a decoder's are about the data.
     pub fn reading(name: &str, error: &io::Error) -> Self {
         match error.raw_os_error() {
-            Some(_) => Self::Ours(format!("{name} could not be read: {error}")),
+            Some(_) => Self::Machine(format!("{name} could not be read: {error}")),
             None => Self::Refused(format!("{name} is damaged or cut short ({error})")),
         }
     }
@@ -139,7 +141,7 @@ pub fn list_folder(root: &Path, is_kit: bool) -> Vec<Entry> {
             Err(error) => {
                 let path = error.path().map(label).unwrap_or_default();
                 let why = error.io_error().map(|e| e.kind().to_string()).unwrap_or_default();
-                let fault = Fault::Ours(format!("{path} could not be read: {why}"));
+                let fault = Fault::Machine(format!("{path} could not be read: {why}"));
                 entries.push(Entry { path, size: 0, content: Content::Faulty(fault) });
                 continue;
             }

@@ -5,6 +5,7 @@ use super::Standing;
 /// The gravest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Weight {
+    Mishap,
     Doubt,
     Rejection,
     BeyondRepair,
@@ -19,6 +20,15 @@ impl Findings {
     /// Only a person can settle this.
     pub fn doubt(&mut self, cause: impl Into<String>) {
         self.add(Weight::Doubt, cause.into());
+    }
+
+    /// This machine failed while taking the work in.
+    pub fn mishap(&mut self, cause: impl Into<String>) {
+        self.add(Weight::Mishap, cause.into());
+    }
+
+    pub fn has_mishap(&self) -> bool {
+        self.0.iter().any(|(weight, _)| *weight == Weight::Mishap)
     }
 
     pub fn reject(&mut self, reason: impl Into<String>) {
@@ -56,7 +66,7 @@ impl Findings {
 
     pub fn standing(&self, strict: bool) -> Standing {
         match self.0.iter().map(|(weight, _)| *weight).min() {
-            Some(Weight::Doubt) => Standing::NeedsAttention,
+            Some(Weight::Mishap | Weight::Doubt) => Standing::NeedsAttention,
             Some(Weight::Rejection) => Standing::Rejected,
             Some(Weight::Repair | Weight::BeyondRepair) if strict => Standing::Rejected,
             Some(Weight::BeyondRepair) => Standing::NeedsAttention,
@@ -70,7 +80,7 @@ impl Findings {
             Weight::Rejection => format!("rejected: {text}"),
             Weight::Repair | Weight::BeyondRepair if strict => format!("rejected (strict): {text}"),
             Weight::Repair => format!("tolerated: {text}"),
-            Weight::Doubt | Weight::BeyondRepair | Weight::Remark => text,
+            Weight::Mishap | Weight::Doubt | Weight::BeyondRepair | Weight::Remark => text,
         };
         self.0.into_iter().map(note).collect()
     }

@@ -88,6 +88,9 @@ impl Standing {
 pub struct Record {
     /// Every cause, rejection and repair, the gravest first.
     pub notes: Vec<String>,
+    /// The machine failed while taking the work in, which is never the student's fault.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub mishap: bool,
     /// The path within the submissions folder.
     pub origin: String,
     /// RFC 3339, with the offset of the course's time zone.

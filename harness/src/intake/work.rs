@@ -12,18 +12,9 @@ use super::files::{Entry, Reader, spool};
 
 #[derive(Debug, Clone, Default)]
 pub struct Work {
-    sources: Sources,
-    documents: Arc<BTreeMap<String, Entry>>,
-}
-
-#[derive(Debug, Clone)]
-enum Sources {
-    InMemory(Arc<BTreeMap<String, String>>),
     /// A copy taken at intake, so that a file replaced during marking changes nothing.
-    Stored {
-        file: PathBuf,
-        _scratch: Scratch,
-    },
+    sources: Option<(PathBuf, Scratch)>,
+    documents: Arc<BTreeMap<String, Entry>>,
 }
 
 /// A file for the instructor to read.
@@ -34,17 +25,7 @@ pub struct Document {
     pub size: u64,
 }
 
-impl Default for Sources {
-    fn default() -> Self {
-        Self::InMemory(Arc::default())
-    }
-}
-
 impl Work {
-    pub fn from_sources(sources: BTreeMap<String, String>) -> Self {
-        Self { sources: Sources::InMemory(Arc::new(sources)), documents: Arc::default() }
-    }
-
     /// The work, and a hash by which equal sources are known.
     pub(super) fn store(
         sources: &BTreeMap<String, String>,
@@ -53,15 +34,15 @@ impl Work {
     ) -> io::Result<(Self, blake3::Hash)> {
         let bytes = serde_json::to_vec(sources)?;
         let (file, _) = spool(&mut &bytes[..], scratch)?;
-        let sources = Sources::Stored { file, _scratch: scratch.clone() };
+        let sources = Some((file, scratch.clone()));
         Ok((Self { sources, documents: Arc::new(documents) }, blake3::hash(&bytes)))
     }
 
     /// The entry files and all that they reach, by canonical path, as clean text.
     pub fn sources(&self) -> io::Result<BTreeMap<String, String>> {
         match &self.sources {
-            Sources::InMemory(sources) => Ok(BTreeMap::clone(sources)),
-            Sources::Stored { file, .. } => Ok(serde_json::from_slice(&fs::read(file)?)?),
+            None => Ok(BTreeMap::new()),
+            Some((file, _)) => Ok(serde_json::from_slice(&fs::read(file)?)?),
         }
     }
 

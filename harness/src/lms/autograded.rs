@@ -38,7 +38,11 @@ impl<'a> Autograded<'a> {
         let Submission { id, name, standing, record, work } = submission;
         let sources = work.sources()?;
         // The student sees the cause at once, and can hand in again.
-        let standing = if standing == Standing::Accepted { standing } else { Standing::Rejected };
+        let standing = if standing == Standing::Accepted || record.mishap {
+            standing
+        } else {
+            Standing::Rejected
+        };
         let mut student = Student::new(&id, name, standing, record);
         if standing == Standing::Accepted {
             let attempt = |e: &&Exercise| assess(lab, course, e, &sources, Setting::Alone).attempt;

@@ -25,7 +25,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use depth::TooDeep;
 use files::Source;
 pub use names::says_nothing;
 pub use syntax::{check_depth, same_tokens, with_syntax};

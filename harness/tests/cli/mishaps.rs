@@ -264,6 +264,21 @@ fn an_ordinary_user_gets_the_same_marks_or_is_told_of_a_read_only_folder() {
 }
 
 #[test]
+fn an_autograder_that_cannot_store_the_work_gives_no_zero() {
+    if !has_user_namespaces() {
+        return;
+    }
+    let course = Scratch::greedy();
+    course.write(&format!("work/{GREEDY}"), bot(WANDER) + &"// ballast\n".repeat(2000));
+    let script = "mount -t tmpfs -o size=4k small submissions && TMPDIR=submissions exec \"$@\"";
+    let mut autograde = Command::new("unshare");
+    autograde.args(["-rm", "sh", "-c", script, "sh", env!("CARGO_BIN_EXE_botmark")]);
+    autograde.args(["autograde", "work", "--format", "gradescope"]).current_dir(course.path(""));
+    let ran = Ran::from(autograde.env("BOTMARK_CACHE", course.path("cache")));
+    assert_eq!(ran.exits(1).says("could not be stored").stdout, "");
+}
+
+#[test]
 fn a_full_disk_never_gives_a_wrong_mark() {
     if !has_user_namespaces() {
         return;
