@@ -41,3 +41,9 @@ macro_rules! dbg {
     };
     ($($value:expr),+ $(,)?) => { ($($crate::dbg!($value)),+,) };
 }
+
+/// Keeps the import in use, since an `allow` would clash with a student's `forbid`.
+#[macro_export]
+macro_rules! __botmark_print_used {
+    () => {};
+}

@@ -141,6 +141,25 @@ impl Log {
         &self.trouble
     }
 
+    /// Whether rustc could not load a crate that we supply, as after a clean-up of the temporary
+    /// folder or a `rustup update`. `compile_error!` has no code, so it cannot pass for this.
+    pub fn lacks_our_crates(&self) -> bool {
+        const OPENINGS: [&str; 4] = [
+            "can't find crate for",
+            "found crate",
+            "found invalid metadata files for crate",
+            "found possibly newer version of crate",
+        ];
+        let ours = super::sdk::CRATES.into_iter().chain(["std", "core"]);
+        let mut complaints =
+            ours.flat_map(|name| OPENINGS.map(|words| format!("{words} `{name}`")));
+        complaints.any(|complaint| {
+            self.errors
+                .iter()
+                .any(|error| error.code.is_some() && error.message.starts_with(&complaint))
+        })
+    }
+
     /// Whether the source tried for a file outside the stage. A failed try is not in the dep-info.
     pub fn reaches_outside(&self) -> bool {
         self.errors.iter().any(|error| {

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use wait_timeout::ChildExt;
 
 use super::confine::{self, CPU_SECONDS, FILE_BYTES, MEMORY_BYTES};
@@ -64,6 +64,8 @@ pub fn compile(toolchain: &Toolchain, sdk: &Sdk, recipe: &Recipe) -> anyhow::Res
     File::open(stage.output().join("log"))?.take(LOG_BYTES).read_to_end(&mut log)?;
     let log = Log::parse(&String::from_utf8_lossy(&log));
 
+    ensure!(!log.lacks_our_crates(), "rustc could not load the SDK or `std`; run again");
+    ensure!(stage.is_whole(recipe), "something removed the staged sources; run again");
     let reads = stage.reads("product.d", recipe.sources);
     let files = match &reads {
         Reads::Inside(read) => select(recipe.sources, read),

@@ -30,7 +30,7 @@ impl Stage {
         for (path, text) in recipe.sources.iter().filter(|(path, _)| is_plain(path)) {
             let mut text = vetted(path, text);
             if path == recipe.root {
-                text += "\n#[allow(unused)] #[macro_use] extern crate botmark_print;\n";
+                text += "\n#[macro_use] extern crate botmark_print; __botmark_print_used!();\n";
                 text += &recipe.appended;
             }
             let file = stage.sources().join(path);
@@ -46,6 +46,11 @@ impl Stage {
 
     pub fn output(&self) -> PathBuf {
         self.0.path().join("output")
+    }
+
+    pub fn is_whole(&self, recipe: &Recipe) -> bool {
+        let mut staged = recipe.sources.keys().filter(|path| is_plain(path));
+        staged.all(|path| self.sources().join(path).is_file())
     }
 
     pub fn reads(&self, dep_info: &str, sources: &Sources) -> Reads {

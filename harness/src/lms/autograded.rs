@@ -104,6 +104,10 @@ pub fn feedback(exercise: &Exercise, attempt: &Attempt) -> String {
         let scores = performance.cases.iter().filter_map(|case| Some((case.score?, case.weight)));
         performance.absolute = Some(weighted_mean(scores));
     }
+    // The student's kit has another seed, so a run's number means nothing there.
+    for case in released.performance.iter_mut().flat_map(|performance| &mut performance.cases) {
+        case.run = None;
+    }
     self_test::text(&released, &exercise.file, &[])
 }
 

@@ -125,5 +125,23 @@ fn blackboard_column(index: usize, heading: &str) -> Option<Column> {
     let (title, details) = heading.rsplit_once('[').filter(|_| is_blackboard_column(heading))?;
     let maximum = details.split_once(':')?.1.trim_start().split([' ', ']']).next()?;
     parse_number(maximum)?;
-    Some(Column { index, title: title.trim().to_owned(), maximum: Some(maximum.to_owned()) })
+    // Blackboard writes a thousand points as `1,000`, and no maximum has three decimals.
+    let is_grouped = maximum.rsplit_once([',', '.']).is_some_and(|(_, digits)| digits.len() == 3);
+    let maximum = if is_grouped { maximum.replace([',', '.'], "") } else { maximum.to_owned() };
+    Some(Column { index, title: title.trim().to_owned(), maximum: Some(maximum) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_separator_before_three_digits_groups_thousands() {
+        for (written, meant) in
+            [("1,000", "1000"), ("1.200", "1200"), ("12,5", "12,5"), ("7.25", "7.25")]
+        {
+            let column = blackboard_column(0, &format!("Bots [Total Pts: {written} Score] |9"));
+            assert_eq!(column.unwrap().maximum.unwrap(), meant);
+        }
+    }
 }

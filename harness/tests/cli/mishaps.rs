@@ -146,6 +146,30 @@ fn no_compiler_outlives_the_run_and_no_second_run_shares_its_reports() {
 }
 
 #[test]
+fn an_sdk_that_vanishes_in_mid_run_is_no_compile_error() {
+    let graded = Graded::new();
+    let slow = "#[allow(long_running_const_eval)] const _: () = { let mut n = 0; while n < 400_000 { n += 1 } };";
+    for (id, comment) in [("u0000003", "first"), ("u0000004", "second")] {
+        graded.course.hand_in(id, GREEDY, format!("{}{slow} // {comment}", bot(WANDER)));
+    }
+    let mut grade = graded.grade(&["--jobs", "1"]).stdout(Stdio::null()).spawn().unwrap();
+    eventually("the compiler starts", || graded.compilers_running() > 0);
+    for file in walkdir::WalkDir::new(graded.course.path("tmp")).into_iter().flatten() {
+        if file.file_name().to_string_lossy().ends_with(".rlib") {
+            fs::remove_file(file.path()).unwrap();
+        }
+    }
+    assert_eq!(grade.wait().unwrap().code(), Some(1));
+    assert_eq!(graded.course.marks()["u0000004"]["status"], "needs-attention");
+    Ran::from(&mut graded.grade(&[])).exits(0);
+    let marks = graded.course.marks();
+    assert_eq!(
+        marks["u0000004"]["greedy_functionality"],
+        marks["u0000001"]["greedy_functionality"]
+    );
+}
+
+#[test]
 fn two_runs_can_fill_one_cache_at_once() {
     let graded = Graded::new();
     fs::remove_dir_all(graded.course.path("cache")).unwrap();

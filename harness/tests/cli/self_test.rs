@@ -85,3 +85,12 @@ fn dealer_is_shown_beside_the_house() {
     let ran = course.run(&["test", solution().to_str().unwrap(), "--trace", "terminal"]).exits(0);
     ran.says("Beside the house").says("tit-for-tat").says("deal: bot").says("the countdown begins");
 }
+
+#[test]
+fn a_students_own_lint_levels_do_not_clash_with_what_we_append() {
+    let course = Scratch::greedy();
+    for lints in ["forbid(dead_code, unused_must_use, unsafe_code)", "deny(unused, warnings)"] {
+        course.write(&format!("work/{GREEDY}"), format!("#![{lints}]\n{}", bot(WANDER)));
+        course.run(&["test", "work"]).exits(0).says("greedy: functionality");
+    }
+}
