@@ -38,6 +38,19 @@ def make(folder: Path, students: int, exercises: list[str], mazes: int | None) -
             salt(work / FILES[exercise], luck.getrandbits(30))
 
 
+def make_spender(folder: Path) -> None:
+    make(folder, 0, [], None)
+    spin = "let mut n = 1u64; loop { n = std::hint::black_box(n).wrapping_mul(31) ^ 7; }"
+    for exercise in ("greedy", "quick", "dealer"):
+        starter = (ROOT / "harness/templates/maze/starter" / FILES[exercise]).read_text()
+        file = folder / "submissions/u0000000" / FILES[exercise]
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(starter.replace("-> Move {", "-> Move {" + spin))
+        with (folder / "assignment.toml").open("a") as settings:
+            settings.write(f'[[exercise]]\nname = "{exercise}"\n')
+            settings.write("" if exercise == "dealer" else "fuel_strikes = 50\n")
+
+
 def salt(file: Path, number: int) -> None:
     """Changes what the file compiles to, but not how it behaves."""
     text = re.sub(r"\n.*\b(SALT|Salt)\b.*\n", "", file.read_text())

@@ -13,7 +13,7 @@ import baseline
 import course
 from measure import Cost, row, run
 
-PARTS = ["baseline", "regrade", "one-core", "self-test"]
+PARTS = ["baseline", "regrade", "one-core", "self-test", "all-fuel"]
 
 
 class Bench:
@@ -87,6 +87,13 @@ class Bench:
         row("  bare rustc on that file", Cost(rustc["seconds"], rustc["seconds"]))
         file.write_text(file.read_text() + 'fn slip() -> u8 { "text" }\n')
         row("self-test with a type error", run(test, self.course, codes=(1,))[0])
+
+    def all_fuel(self, _: Cost) -> None:
+        """A loop that is never cut short burns all the fuel that a bot just under the limits could."""
+        self.course = self.folder / "all-fuel"
+        course.make_spender(self.course)
+        cost, timings = self.grade()
+        row("one student using all fuel", cost, f"{timings['work']['guest calls']['count']} guest calls")
 
 
 def main() -> None:

@@ -14,7 +14,8 @@ const SYNC_ITEMS: [&str; 10] = [
     "RwLock",
 ];
 
-const HINT: &str = "keep all that bots share inside a `Monitor`; of `std::sync`, use only `Arc`";
+const HINT: &str = "keep all that bots share inside a `Monitor`; of `std::sync`, use only `Arc`. \
+    If the name is your own, rename it, or mention `std::sync` only in `use std::sync::Arc;`";
 
 /// Names are compared, and not paths, so that no alias, glob or macro gets round it. Those of
 /// `std::sync` count only in a crate that names `sync`, so a student may have a `Barrier` of their own.
@@ -38,7 +39,7 @@ pub fn refusal(files: &Sources) -> Option<CompileError> {
 fn names(text: &str) -> Vec<(String, usize)> {
     let parsed = with_syntax(text, |file| {
         let mut file = file.ok()?.clone();
-        WithoutTests.visit_file_mut(&mut file);
+        Harmless.visit_file_mut(&mut file);
         let mut names = Vec::new();
         collect(file.into_token_stream(), &mut names);
         Some(names)
@@ -66,9 +67,10 @@ fn collect(tokens: TokenStream, names: &mut Vec<(String, usize)>) {
     }
 }
 
-struct WithoutTests;
+/// Drops tests, and the import of `Arc`, which opens nothing else of `std::sync`.
+struct Harmless;
 
-impl VisitMut for WithoutTests {
+impl VisitMut for Harmless {
     fn visit_item_mut(&mut self, item: &mut syn::Item) {
         let attributes = match item {
             syn::Item::Mod(it) => &it.attrs[..],
@@ -83,7 +85,8 @@ impl VisitMut for WithoutTests {
             syn::Meta::List(list) => list.path.is_ident("cfg") && list.tokens.to_string() == "test",
             meta => meta.path().is_ident("test"),
         };
-        if attributes.iter().any(is_test) {
+        let is_arc = matches!(item, syn::Item::Use(it) if it.tree.to_token_stream().to_string() == "std :: sync :: Arc");
+        if is_arc || attributes.iter().any(is_test) {
             *item = syn::Item::Verbatim(TokenStream::new());
         } else {
             visit_mut::visit_item_mut(self, item);
@@ -104,6 +107,7 @@ mod tests {
     fn shared_state_is_found_however_it_is_spelt() {
         for text in [
             "\nuse std::sync::atomic::AtomicBool;",
+            "use std::sync::Arc;\nuse std::sync::{Arc as A, Mutex};",
             "use std::sync::*;\nstruct Node(Mutex<u8>);",
             "use std::{r#sync as s};\ntype Lock = s::r#RwLock<u8>;",
             "macro_rules! of { ($m:ident) => { std::sync::$m<u8> } }\ntype Lock = of!(Mutex);",
@@ -119,6 +123,7 @@ mod tests {
     fn what_shares_nothing_is_let_be() {
         for text in [
             "use std::sync::Arc; /** Not a Mutex. */ const WHY: &str = \"atomic\"; // thread_local",
+            "use std::sync::Arc; struct Barrier(Arc<Monitor<bool>>);",
             "struct Barrier; type Mutex<T> = Monitor<T>;",
             "#[cfg(test)] mod tests { use std::sync::Mutex; }",
         ] {

@@ -17,8 +17,8 @@ const ACCOUNT: f64 = 40.0;
 const WORDS_IN_ACCOUNT: usize = 8;
 const WORDS_IN_COMMENT: usize = 2;
 /// Beginnings of the words in which people report a test.
-const TESTING: &str =
-    "analy botmark check confirm experiment found ltsa ran run safety test trace tried try verif";
+const TESTING: &str = "analy botmark check command confirm experiment found ltsa observ report result run safety \
+    test trace tried try verif";
 
 /// A model's text, read in every way that the metrics need.
 struct Reading<'a> {
@@ -61,7 +61,10 @@ fn is_code(line: &str) -> bool {
     let is_plain = |word: &&str| word.chars().all(char::is_alphabetic);
     let words: Vec<&str> = line.split_whitespace().collect();
     let is_sentence = words.windows(3).any(|three| three.iter().all(is_plain));
-    let defines = line.contains('=') && (line.contains("||") || line.contains("->"));
+    // `MaxBot=1 -> deadlock` is a finding, not a definition.
+    let opens = line.replace(' ', "").contains("=(");
+    let defines = line.trim_start().starts_with("||") && line.contains('=')
+        || opens && (line.contains("||") || line.contains("->"));
     let continues = line.contains("->") && (line.starts_with(['|', '(']) || line.ends_with(")."));
     (defines || continues) && !is_sentence
 }
@@ -197,10 +200,15 @@ impl<'a> Reading<'a> {
     }
 
     fn account_of_testing(&self) -> Option<Deduction<'a>> {
-        let on_deadlock = self.comments.iter().filter(|comment| comment.is_about_deadlock());
-        let words: BTreeSet<String> = on_deadlock.flat_map(|comment| news(comment, "")).collect();
-        let is_testing = |word: &String| TESTING.split(' ').any(|stem| word.starts_with(stem));
-        (words.len() < WORDS_IN_ACCOUNT || !words.iter().any(is_testing)).then(|| {
+        let is_testing =
+            |word: &String| word == "ran" || TESTING.split(' ').any(|stem| word.starts_with(stem));
+        // The method and the finding may stand in separate comments.
+        let told =
+            self.comments.iter().map(|comment| (comment.is_about_deadlock(), news(comment, "")));
+        let told = told.filter(|(on_deadlock, words)| *on_deadlock || words.iter().any(is_testing));
+        let words: BTreeSet<String> = told.flat_map(|(_, words)| words).collect();
+        let is_named = self.comments.iter().any(Comment::is_about_deadlock);
+        (!is_named || words.len() < WORDS_IN_ACCOUNT || !words.iter().any(is_testing)).then(|| {
             let hint =
                 "Say in a comment what you ran, at which sizes, and when deadlock is possible.";
             self.deduct(0, ACCOUNT, "no comment says how deadlock was tested", hint)

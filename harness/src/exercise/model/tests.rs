@@ -164,6 +164,15 @@ fn quality_rewards_what_helps_a_reader() {
 }
 
 #[test]
+fn an_account_of_testing_may_be_split_and_hold_a_table() {
+    let account = "// I used Check > Safety with one to three bots and nodes.\n\n\
+        // Pairs two offers.\n{NODE}\n// Every bot beside every node.\n{GRAPH}\n\
+        // MaxBot=1, MaxNode=1 -> deadlock, with each waiting alone\n";
+    let account = account.replace("{NODE}", NODE).replace("{GRAPH}", GRAPH);
+    assert_eq!(scores(&model(&account))[1], 100.0);
+}
+
+#[test]
 fn padding_and_the_starters_comments_earn_nothing() {
     let padded = format!("// The node.\n{NODE}\n// Old = (a -> Old).\n{GRAPH} // deadlock");
     assert_eq!(scores(&model(&padded))[1], 0.0);
