@@ -72,7 +72,7 @@ struct Harmless;
 
 impl VisitMut for Harmless {
     fn visit_item_mut(&mut self, item: &mut syn::Item) {
-        let attributes = match item {
+        let attributes = match &*item {
             syn::Item::Mod(it) => &it.attrs[..],
             syn::Item::Fn(it) => &it.attrs,
             syn::Item::Use(it) => &it.attrs,
@@ -85,7 +85,7 @@ impl VisitMut for Harmless {
             syn::Meta::List(list) => list.path.is_ident("cfg") && list.tokens.to_string() == "test",
             meta => meta.path().is_ident("test"),
         };
-        let is_arc = matches!(item, syn::Item::Use(it) if it.tree.to_token_stream().to_string() == "std :: sync :: Arc");
+        let is_arc = matches!(&*item, syn::Item::Use(it) if it.tree.to_token_stream().to_string() == "std :: sync :: Arc");
         if is_arc || attributes.iter().any(is_test) {
             *item = syn::Item::Verbatim(TokenStream::new());
         } else {
