@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::{ERROR, Edge, Lts, TAU, Trace};
 use crate::search::Store;
-use crate::{Budget, Result};
+use crate::{Budget, Extent, Result};
 
 /// Takes an observer's state by number and an action to its next state, or `None` to object.
 type Step<'a> = &'a mut dyn FnMut(u32, u32) -> Option<u32>;
@@ -14,11 +14,12 @@ impl Lts {
     /// Runs an observer beside every run. `step` gives its next state after a visible label, or
     /// `None` to object, which ends that run. It is called once for each pair that can occur.
     ///
-    /// Gives a shortest run that ends in an objection.
+    /// Gives a shortest run that ends in an objection, which is the fault that `extent` means.
     pub fn observe<S: Clone + Eq + Hash>(
         &self,
         start: S,
         mut step: impl FnMut(&S, &str) -> Option<S>,
+        extent: Extent,
         budget: &Budget,
     ) -> Result<Option<Trace>> {
         let mut numbers = HashMap::from([(start.clone(), 0)]);
@@ -30,15 +31,22 @@ impl Lts {
                 states.len() as u32 - 1
             }))
         };
-        self.first_objection(&mut numbered, budget)
+        self.first_objection(&mut numbered, extent, budget)
     }
 
-    fn first_objection(&self, step: Step, budget: &Budget) -> Result<Option<Trace>> {
+    fn first_objection(
+        &self,
+        step: Step,
+        extent: Extent,
+        budget: &Budget,
+    ) -> Result<Option<Trace>> {
         let mut answers: Vec<Option<Option<u32>>> = Vec::new();
         let mut seen = Seen::new(self.states());
         let mut visits = vec![Visit { observer: 0, state: 0, from: 0, action: TAU }];
         let (mut objection, mut at) = (None, 0);
-        while let Some(&Visit { observer, state, .. }) = visits.get(at) {
+        while let Some(&Visit { observer, state, .. }) = visits.get(at)
+            && (objection.is_none() || extent == Extent::Whole)
+        {
             let row = observer as usize * self.labels.len();
             let needed = answers.len().max(row + self.labels.len());
             budget.fits(8 * needed + 16 * visits.len() + seen.others.bytes())?;

@@ -102,7 +102,10 @@ impl Composition {
 
     pub fn build(&self, budget: &Budget) -> Result<Lts> {
         let product = Product::new(self, budget)?;
-        let lts = at_width!(product, build(&product, budget))?;
+        self.hide(at_width!(product, build(&product, budget))?, budget)
+    }
+
+    fn hide(&self, lts: Lts, budget: &Budget) -> Result<Lts> {
         match &self.visibility {
             // The hidden transitions are silent already, but their labels must go too.
             Some(visibility) => lts.hidden(visibility, budget),
@@ -115,7 +118,7 @@ impl System {
     /// Looks for deadlock, ERROR and starvation, without storing transitions.
     pub fn check(&self, extent: Extent, budget: &Budget) -> Result<Report> {
         let product = Product::new(&self.composition, budget)?;
-        at_width!(product, check(&product, &self.tests, extent, budget))
+        at_width!(product, check(&product, &self.tests, extent, None, budget))
     }
 
     /// Stores every transition.
@@ -123,9 +126,19 @@ impl System {
         self.composition.build(budget)
     }
 
-    /// Every label that a component knows, once for each that does.
-    pub fn labels(&self) -> impl Iterator<Item = &String> {
-        self.composition.components.iter().flat_map(|component| component.lts.alphabet())
+    /// A whole [`check`](Self::check) and a [`build`](Self::build), in one search.
+    pub fn check_and_build(&self, budget: &Budget) -> Result<(Report, Lts)> {
+        let product = Product::new(&self.composition, budget)?;
+        let mut lts = Lts::over(product.labels.clone());
+        let record = Some(&mut lts);
+        let report =
+            at_width!(product, check(&product, &self.tests, Extent::Whole, record, budget))?;
+        Ok((report, self.composition.hide(lts, budget)?))
+    }
+
+    /// The processes that run side by side. Each takes part in every action that it knows.
+    pub fn components(&self) -> impl Iterator<Item = &Lts> {
+        self.composition.components.iter().map(|component| &*component.lts)
     }
 
     /// Undoes a composite's own hiding, unless it has a modifier.
@@ -143,9 +156,7 @@ impl System {
 #[inline(never)]
 fn build<const W: usize>(product: &Product, budget: &Budget) -> Result<Lts> {
     let mut lts = Lts::over(product.labels.clone());
-    let mut space = Space::<W>::new(product, budget);
-    space.explore(Extent::Whole, Some(&mut lts))?;
-    lts.end = space.end;
+    Space::<W>::new(product, budget).explore(Extent::Whole, Some(&mut lts))?;
     Ok(lts)
 }
 
@@ -154,10 +165,11 @@ fn check<const W: usize>(
     product: &Product,
     tests: &[ProgressTest],
     extent: Extent,
+    record: Option<&mut Lts>,
     budget: &Budget,
 ) -> Result<Report> {
     let mut space = Space::<W>::new(product, budget);
-    space.explore(extent, None)?;
+    space.explore(extent, record)?;
     let mut violation = None;
     if let Some((state, action)) = space.violation {
         let mut trace = space.trace_to(state)?;

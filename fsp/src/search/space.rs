@@ -25,7 +25,7 @@ pub struct Space<'p, const W: usize> {
     pub deadlock: Option<u32>,
     /// A state, and its action that leads to ERROR.
     pub violation: Option<(u32, u32)>,
-    pub end: Option<u32>,
+    end: Option<u32>,
 }
 
 impl<'p, const W: usize> Space<'p, W> {
@@ -48,7 +48,7 @@ impl<'p, const W: usize> Space<'p, W> {
         self.homeward.len() == self.store.len()
     }
 
-    pub fn has_fault(&self) -> bool {
+    fn has_fault(&self) -> bool {
         self.deadlock.is_some() || self.violation.is_some()
     }
 
@@ -87,6 +87,9 @@ impl<'p, const W: usize> Space<'p, W> {
                 announced = self.homeward.len();
                 self.budget.announce(self.store.len());
             }
+        }
+        if let Some(lts) = record {
+            lts.end = self.end;
         }
         Ok(())
     }

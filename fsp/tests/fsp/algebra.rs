@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use botmark_fsp::Lts;
+use botmark_fsp::{Budget, Lts, Model, Target};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -95,6 +95,15 @@ proptest! {
     }
 
     #[test]
+    fn one_search_gives_what_two_do(text in three(&["STOP", "END", "ERROR"])) {
+        let (text, budget) = (text + "||C = (P || Q || R)\\{a}.", Budget::new(Default::default()));
+        let system = Model::parse(&text).unwrap().compile(&Target::named("C"), &budget).unwrap();
+        let (report, lts) = system.check_and_build(&budget).unwrap();
+        prop_assert_eq!(report, check(&text));
+        prop_assert_eq!(format!("{lts:?}"), format!("{:?}", build(&text)));
+    }
+
+    #[test]
     fn reducing_keeps_traces(p in process("P", &["STOP", "END"])) {
         let expected = traces(&p);
         for reduced in [format!("minimal {p}"), format!("deterministic {p}"), format!("{p} minimal ||C = P.")] {
@@ -105,7 +114,7 @@ proptest! {
     #[test]
     fn minimising_merges_copies_and_is_final(p in process("P", &["STOP"])) {
         let once = build(&format!("minimal {p}"));
-        let budget = botmark_fsp::Budget::new(Default::default());
+        let budget = Budget::new(Default::default());
         prop_assert_eq!(once.minimised(&budget).unwrap().states(), once.states());
         let doubled = build(&format!("{p} Noise = (n -> n -> Noise)\\{{n}}. ||C = (P || Noise)."));
         prop_assert_eq!(doubled.minimised(&budget).unwrap().states(), once.states());

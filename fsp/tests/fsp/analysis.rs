@@ -66,7 +66,10 @@ fn an_observer_objects_on_a_shortest_run() {
         "up" => Some(level + 1).filter(|&level| level < 3),
         _ => Some(0),
     };
-    assert_eq!(lts.observe(0, level, &Budget::new(Limits::default())).unwrap().unwrap(), ["up"; 3]);
+    for extent in [Extent::Whole, Extent::FirstFault] {
+        let run = lts.observe(0, level, extent, &Budget::new(Limits::default()));
+        assert_eq!(run.unwrap().unwrap(), ["up"; 3]);
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::Hash;
 
-use botmark_fsp::{Budget, Error, Lts, Trace};
+use botmark_fsp::{Budget, Error, Extent, Lts, System, Trace};
 
 use super::event::{Action, Event, Size};
 
@@ -12,7 +12,9 @@ type Bots = u8;
 
 pub struct Runs<'a> {
     lts: &'a Lts,
-    pub budget: &'a Budget,
+    budget: &'a Budget,
+    size: Size,
+    /// Of the labels that occur.
     events: HashMap<&'a str, Event>,
 }
 
@@ -53,28 +55,51 @@ pub struct Deals {
 }
 
 impl<'a> Runs<'a> {
-    /// Labels that are no event of this `size` are silent.
     pub fn new(lts: &'a Lts, size: Size, budget: &'a Budget) -> Self {
-        let event = |label| Some((label, Event::of(label).filter(|event| size.holds(event))?));
-        Self { lts, budget, events: lts.occurring().into_iter().filter_map(event).collect() }
+        let event = |label| Some((label, Event::of(label)?));
+        Self { lts, budget, size, events: lts.occurring().into_iter().filter_map(event).collect() }
     }
 
-    /// A shortest run at whose last event `step` gives `None`.
+    pub fn occurring(&self) -> BTreeSet<Event> {
+        self.events.values().copied().collect()
+    }
+
+    /// A shortest run that ends in `event`, which need not belong to this size.
+    pub fn ending_in(&self, event: Event) -> Result<Option<Trace>, Error> {
+        let step = |_: &(), label: &str| (self.events.get(label) != Some(&event)).then_some(());
+        self.lts.observe((), step, Extent::FirstFault, self.budget)
+    }
+
+    /// A shortest run at whose last event `step` gives `None`. It sees only events of this size.
     fn watch<S: Clone + Eq + Hash>(
         &self,
+        extent: Extent,
         start: S,
         mut step: impl FnMut(S, Event) -> Option<S>,
     ) -> Result<Option<Trace>, Error> {
         let step = |state: &S, label: &str| match self.events.get(label) {
-            Some(&event) => step(state.clone(), event),
-            None => Some(state.clone()),
+            Some(&event) if self.size.holds(&event) => step(state.clone(), event),
+            _ => Some(state.clone()),
         };
-        self.lts.observe(start, step, self.budget)
+        self.lts.observe(start, step, extent, self.budget)
+    }
+
+    /// Whether one component takes part in all that `bot` does, and by itself keeps to the cycle.
+    /// Then the whole system does too, and is a great deal larger.
+    pub fn is_held_to_cycle(&self, bot: i32, system: &System) -> Result<bool, Error> {
+        let labels = self.events.values().filter(|event| event.bot == bot).count();
+        let knows_all = |component: &&Lts| {
+            let known = component.alphabet().iter();
+            let known = known.filter_map(|label| self.events.get(label.as_str()));
+            known.filter(|event| event.bot == bot).count() == labels
+        };
+        let Some(component) = system.components().find(knows_all) else { return Ok(false) };
+        Ok(Runs::new(component, self.size, self.budget).stray(bot)?.is_none())
     }
 
     /// A run in which `bot` leaves its cycle. It may begin at any node.
     pub fn stray(&self, bot: i32) -> Result<Option<Trace>, Error> {
-        self.watch((Action::Enter, None), |(due, at), event| {
+        self.watch(Extent::FirstFault, (Action::Enter, None), |(due, at), event| {
             if event.bot != bot {
                 return Some((due, at));
             }
@@ -86,7 +111,7 @@ impl<'a> Runs<'a> {
     pub fn deals(&self, node: i32) -> Result<Deals, Error> {
         let mut partners = BTreeSet::new();
         let start = Counter { waiting: 0, owed: BTreeSet::from([0]) };
-        let unpaired = self.watch(start, |mut counter, event| {
+        let unpaired = self.watch(Extent::Whole, start, |mut counter, event| {
             match event.action {
                 Action::Offer if event.node == node => counter.waiting |= 1 << event.bot,
                 Action::Respond if event.node == node => {
@@ -109,18 +134,18 @@ impl<'a> Runs<'a> {
     /// Whether two nodes can each have an unanswered offer.
     pub fn overlap(&self) -> Result<bool, Error> {
         // The run ends as soon as they do, so until then all who wait are at one node.
-        let run = self.watch((0 as Bots, 0), |(waiting, at), event| match event.action {
+        let step = |(waiting, at): (Bots, i32), event: Event| match event.action {
             Action::Offer if waiting != 0 && at != event.node => None,
             Action::Offer => Some((waiting | 1 << event.bot, event.node)),
             Action::Respond if at == event.node => Some((waiting & !(1 << event.bot), at)),
             _ => Some((waiting, at)),
-        });
-        Ok(run?.is_some())
+        };
+        Ok(self.watch(Extent::FirstFault, (0, 0), step)?.is_some())
     }
 
     /// A run after which these are the latest events of their bots.
     pub fn to(&self, wanted: &[Event]) -> Result<Option<Trace>, Error> {
-        self.watch(0 as Bots, |mut there, event| {
+        self.watch(Extent::FirstFault, 0 as Bots, |mut there, event| {
             there &= !(1 << event.bot);
             there |= Bots::from(wanted.contains(&event)) << event.bot;
             (there.count_ones() as usize != wanted.len()).then_some(there)

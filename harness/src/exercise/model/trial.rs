@@ -2,9 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use botmark_fsp::{
-    Budget, Error, ErrorKind, Extent, Lts, Model, Note, Report, System, Target, Trace,
-};
+use botmark_fsp::{Budget, Error, ErrorKind, Lts, Model, Note, Report, System, Target, Trace};
 
 use super::check::Check;
 use super::event::{Action, Event, Size};
@@ -43,9 +41,9 @@ impl Trial {
         };
         system.reveal();
         system.require_progress((0..size.bots).map(|bot| answers_to(bot, &system)).collect());
-        let (report, lts) = (system.check(Extent::Whole, budget)?, system.build(budget)?);
-        let judge = Judge { size, runs: Runs::new(&lts, size, budget), report: &report };
-        let verdicts = judge.verdicts(&lts)?;
+        let (report, lts) = system.check_and_build(budget)?;
+        let runs = Runs::new(&lts, size, budget);
+        let verdicts = Judge { size, system: &system, runs, report: &report }.verdicts()?;
         let events = lts.alphabet().iter().filter_map(|label| Event::of(label));
         let recognised = events.map(|event| event.action).collect();
         Ok(Self { size, report: Ok(report), recognised, verdicts })
@@ -66,12 +64,14 @@ impl Trial {
 /// The progress test that `bot` goes on being answered.
 fn answers_to(bot: i32, system: &System) -> (String, Vec<String>) {
     let is_answer = |event: Event| (event.bot, event.action) == (bot, Action::Respond);
-    let labels = system.labels().filter(|label| Event::of(label).is_some_and(is_answer));
+    let labels = system.components().flat_map(Lts::alphabet);
+    let labels = labels.filter(|label| Event::of(label).is_some_and(is_answer));
     (format!("bot {bot}"), labels.cloned().collect())
 }
 
 struct Judge<'a> {
     size: Size,
+    system: &'a System,
     runs: Runs<'a>,
     report: &'a Report,
 }
@@ -79,15 +79,13 @@ struct Judge<'a> {
 type Verdict = Result<Option<Failure>, Error>;
 
 impl Judge<'_> {
-    fn verdicts(&self, lts: &Lts) -> Result<BTreeMap<Check, Option<Failure>>, Error> {
+    fn verdicts(&self) -> Result<BTreeMap<Check, Option<Failure>>, Error> {
         let size = self.size;
         let mut verdicts =
             BTreeMap::from([(Check::Safe, self.safe()), (Check::Deadlock, self.deadlock()?)]);
-        let occurring: BTreeSet<Event> =
-            lts.occurring().into_iter().filter_map(Event::of).collect();
+        let occurring = self.runs.occurring();
         if let Some(&extra) = occurring.iter().find(|event| !size.holds(event)) {
-            let step = |_: &(), label: &str| (Event::of(label) != Some(extra)).then_some(());
-            let trace = lts.observe((), step, self.runs.budget)?;
+            let trace = self.runs.ending_in(extra)?;
             let message = format!("{extra}, although there should be only {size}");
             verdicts.insert(Check::Actions, Some(Failure::new(message, trace)));
             // The other checks would blame the bots that they can see for those that they cannot.
@@ -151,7 +149,9 @@ impl Judge<'_> {
 
     fn cycle(&self) -> Verdict {
         for bot in 0..self.size.bots {
-            if let Some(trace) = self.runs.stray(bot)? {
+            if !self.runs.is_held_to_cycle(bot, self.system)?
+                && let Some(trace) = self.runs.stray(bot)?
+            {
                 let message = format!("{} out of turn", last_event(&trace));
                 return Ok(Some(Failure::new(message, Some(trace))));
             }
