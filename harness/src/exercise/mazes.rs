@@ -18,18 +18,27 @@ pub struct Graph {
     pub path: PathBuf,
     pub hidden: bool,
     pub maze: Maze,
+    /// The maze in its one spelling, which every cache key of the exercise is made from.
+    text: String,
     picture: OnceLock<String>,
 }
 
 impl Graph {
     pub fn new(path: PathBuf, hidden: bool, maze: Maze) -> Self {
-        Self { name: stem(&path), path, hidden, maze, picture: OnceLock::new() }
+        Self {
+            name: stem(&path),
+            text: maze.to_toml(),
+            path,
+            hidden,
+            maze,
+            picture: OnceLock::new(),
+        }
     }
 
     /// A recording in this maze, with no runs yet.
     pub fn stage(&self, lab: &Lab, view: &Disguise, unit: &'static str) -> Recording {
         let picture = self.picture.get_or_init(|| {
-            let key = lab.cache.key("picture").and(self.maze.to_toml());
+            let key = lab.cache.key("picture").and(&self.text);
             lab.cache.memo(&key, || Ok(draw::svg(&self.maze))).unwrap_or_default()
         });
         let nodes = 0..self.maze.node_count();
@@ -115,8 +124,7 @@ fn stem(path: &Path) -> String {
 }
 
 pub fn fingerprint(settings: Digest, graphs: &[Graph]) -> String {
-    let parts =
-        graphs.iter().flat_map(|g| [g.name.clone(), g.hidden.to_string(), g.maze.to_toml()]);
+    let parts = graphs.iter().flat_map(|g| [g.name.clone(), g.hidden.to_string(), g.text.clone()]);
     settings.and_all(parts).hex()
 }
 

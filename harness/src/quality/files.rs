@@ -29,11 +29,10 @@ impl<'a> Source<'a> {
 /// The files to judge, or the reason why every metric is 0.
 pub(super) fn own_code<'a>(
     files: &'a BTreeMap<String, String>,
-    starter: &BTreeMap<String, String>,
+    starter: &[Lexed],
 ) -> Result<Vec<Source<'a>>, Deduction<'a>> {
     let refuse = |file, line, message, hint| Deduction { file, line, points: 100.0, message, hint };
-    let given: BTreeSet<_> =
-        starter.values().filter_map(|text| Some(spelling(&Lexed::new(text).ok()?))).collect();
+    let given: BTreeSet<_> = starter.iter().map(spelling).collect();
     // What does not lex was not compiled as code.
     let lexed: Vec<_> = (files.iter())
         .filter_map(|(path, text)| Some((path.as_str(), Lexed::new(text).ok()?)))

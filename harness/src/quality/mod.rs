@@ -29,6 +29,7 @@ use files::Source;
 pub use names::says_nothing;
 pub use syntax::{check_depth, same_tokens, with_syntax};
 pub use thresholds::Thresholds;
+use tokens::Lexed;
 
 const METRICS: [&str; 6] = ["layout", "commenting", "names", "parameters", "size", "nesting"];
 /// Findings listed for one metric; one more sums up the rest.
@@ -83,19 +84,23 @@ pub fn measure(
     starter: &BTreeMap<String, String>,
     thresholds: &Thresholds,
 ) -> Quality {
-    syntax::on_parser_thread(|| match files::own_code(files, starter) {
-        Ok(sources) => tally(
+    syntax::on_parser_thread(|| {
+        let starter: Vec<Lexed> = starter.values().flat_map(|text| Lexed::new(text)).collect();
+        let sources = match files::own_code(files, &starter) {
+            Ok(sources) => sources,
+            Err(reason) => return tally(METRICS, METRICS.map(|_| vec![reason.clone()])),
+        };
+        tally(
             METRICS,
             [
                 sources.iter().flat_map(|source| layout::judge(source, thresholds)).collect(),
-                commenting::judge(&sources, &usage::substantial(&sources, starter)),
+                commenting::judge(&sources, &usage::substantial(&sources, &starter)),
                 sources.iter().flat_map(|source| names::judge(source, thresholds)).collect(),
                 sources.iter().flat_map(|source| parameters::judge(source, thresholds)).collect(),
                 sources.iter().flat_map(|source| size::judge(source, thresholds)).collect(),
                 sources.iter().flat_map(|source| nesting::judge(source, thresholds)).collect(),
             ],
-        ),
-        Err(nothing_to_mark) => tally(METRICS, METRICS.map(|_| vec![nothing_to_mark.clone()])),
+        )
     })
 }
 

@@ -72,10 +72,7 @@ impl<'a> Lexed<'a> {
             let text = text.get(bytes).unwrap_or_default();
             tokens.push(Token { kind, text, offset, line, last_line, joint });
         };
-        let is_doc = |span: Span| {
-            let rest = text.get(span.byte_range().start..).unwrap_or_default();
-            ["///", "//!", "/**", "/*!"].iter().any(|marker| rest.starts_with(marker))
-        };
+        let is_doc = |span: Span| text.get(span.byte_range().start..).is_some_and(opens_doc);
         let mut open = vec![(stream.clone().into_iter(), None)];
         while let Some((trees, close)) = open.last_mut() {
             match trees.next() {
@@ -149,7 +146,7 @@ impl<'a> Lexed<'a> {
             while let Some(slash) = gap.find('/') {
                 line += gap[..slash].matches('\n').count();
                 let (whole, rest) = gap[slash..].split_at(comment_length(&gap[slash..]).max(1));
-                if !["///", "//!", "/**", "/*!"].iter().any(|marker| whole.starts_with(marker)) {
+                if !opens_doc(whole) {
                     let trailing = previous.is_some_and(|token| token.last_line == line);
                     let text = whole.trim_matches(['/', '*']);
                     comments.push(Comment { text, line, before, trailing });
@@ -160,6 +157,10 @@ impl<'a> Lexed<'a> {
         }
         comments
     }
+}
+
+fn opens_doc(text: &str) -> bool {
+    ["///", "//!", "/**", "/*!"].iter().any(|marker| text.starts_with(marker))
 }
 
 /// The bytes of the comment that `text` starts with; 0 if there is none.

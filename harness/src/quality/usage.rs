@@ -15,7 +15,7 @@ const STANDARD_METHODS: &str = "add as_ref clone cmp default deref drop eq fmt f
 pub type ItemId = (usize, usize);
 
 /// The items that are in use, not trivial, and not a copy of another under new names.
-pub fn substantial(sources: &[Source], starter: &BTreeMap<String, String>) -> BTreeSet<ItemId> {
+pub fn substantial(sources: &[Source], starter: &[Lexed]) -> BTreeSet<ItemId> {
     let mut shapes = BTreeSet::new();
     let mut found = reachable(sources, starter);
     found.retain(|&(file, position)| {
@@ -32,7 +32,7 @@ pub fn substantial(sources: &[Source], starter: &BTreeMap<String, String>) -> BT
 }
 
 /// Follows names from where the program is entered. A type in use brings its trait methods.
-fn reachable(sources: &[Source], starter: &BTreeMap<String, String>) -> BTreeSet<ItemId> {
+fn reachable(sources: &[Source], starter: &[Lexed]) -> BTreeSet<ItemId> {
     let item = |(file, position): ItemId| &sources[file].outline.items[position];
     let mut all = Vec::new();
     let mut unseen = BTreeMap::<&str, Vec<ItemId>>::new();
@@ -60,9 +60,9 @@ fn reachable(sources: &[Source], starter: &BTreeMap<String, String>) -> BTreeSet
 
 /// `main` and what the starter declares; failing those, methods of traits that are neither the
 /// student's nor the standard library's; failing those, the public items of a library.
-fn entry_points(items: &[(ItemId, &Item)], starter: &BTreeMap<String, String>) -> Vec<ItemId> {
+fn entry_points(items: &[(ItemId, &Item)], starter: &[Lexed]) -> Vec<ItemId> {
     let mut given = BTreeSet::from(["main"]);
-    for lexed in starter.values().filter_map(|text| Lexed::new(text).ok()) {
+    for lexed in starter {
         let declarations = lexed.tokens.windows(2).filter(|pair| pair[0].text == "fn");
         given.extend(declarations.map(|pair| pair[1].text));
     }
