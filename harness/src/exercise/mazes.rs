@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::disguise::Disguise;
 use super::recording::Recording;
-use super::{Problem, Setup};
+use super::{Problem, Setup, position_of};
 use crate::digest::Digest;
 use crate::input::InputError;
 use crate::lab::Lab;
@@ -137,10 +137,7 @@ pub fn hidden(graphs: &[Graph]) -> Vec<PathBuf> {
 }
 
 pub fn named<'a>(graphs: &'a [Graph], name: &str) -> anyhow::Result<&'a Graph> {
-    graphs.iter().find(|graph| graph.name == name).ok_or_else(|| {
-        let names: Vec<&str> = graphs.iter().map(|graph| graph.name.as_str()).collect();
-        anyhow::anyhow!("there is no maze `{name}`; choose from: {}", names.join(", "))
-    })
+    Ok(&graphs[position_of("maze", name, graphs.iter().map(|graph| &*graph.name))?])
 }
 
 pub fn one_way_warnings(graphs: &[Graph]) -> Vec<Problem> {

@@ -20,6 +20,7 @@ mod tested;
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
@@ -204,6 +205,33 @@ impl Replay {
     pub fn text(text: String) -> Self {
         Self { text, recording: None }
     }
+}
+
+/// The case that `which` names and its place among the program's, for a kind that can find one
+/// case only by running them all.
+fn case_of(
+    kind: &dyn Kind,
+    lab: &Lab,
+    program: &Program,
+    which: Which,
+) -> anyhow::Result<(usize, Case)> {
+    let key = lab.cache.key("cases").and(kind.fingerprint()).and(lab.seed.to_le_bytes());
+    let key = key.and(&program.hash).and_files(&program.files);
+    let mut cases = lab.cache.memo(&key, || Ok(kind.run(lab, program)?.cases))?;
+    let at = position_of("check", which.case, cases.iter().map(|case| &*case.name))?;
+    Ok((at, cases.swap_remove(at)))
+}
+
+/// Where `wanted` is among `names`, or an error that lists them.
+fn position_of<'a>(
+    noun: &str,
+    wanted: &str,
+    names: impl Iterator<Item = &'a str>,
+) -> anyhow::Result<usize> {
+    let names: Vec<&str> = names.collect();
+    (names.iter().position(|name| *name == wanted)).with_context(|| {
+        format!("there is no {noun} `{wanted}`; choose from: {}", names.join(", "))
+    })
 }
 
 /// Something that `check` found.

@@ -101,6 +101,15 @@ pub struct Figures {
 }
 
 impl Table {
+    pub fn for_instructor(
+        title: &str,
+        columns: &[impl AsRef<str>],
+        rows: Vec<Vec<String>>,
+    ) -> Self {
+        let columns = columns.iter().map(|column| column.as_ref().to_owned()).collect();
+        Self { title: title.to_owned(), audience: Audience::Instructor, columns, rows }
+    }
+
     /// Named rows, best first.
     pub fn ranking(
         title: &str,

@@ -1,4 +1,4 @@
-//! Means that keep full marks exact, and the one way that a mark is shown.
+//! Means that keep full marks exact, and the one way that marks and counts are shown.
 
 /// 0 for no values.
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
@@ -20,4 +20,10 @@ pub fn weighted_mean(marks: impl IntoIterator<Item = (f64, f64)>) -> f64 {
 /// Two decimals, halves rounded up as a person would, though binary may hold 1.005 as 1.00499….
 pub fn shown(mark: f64) -> String {
     format!("{:.2}", (mark * 100.0 + 1e-7).round() / 100.0)
+}
+
+/// `1 day`, `2 days`.
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

@@ -3,7 +3,7 @@
 //! Every value is one that marking stored or computes with the same function, so the steps cannot
 //! disagree with the mark.
 
-use super::{Curve, Marks, Part, Rules, Total, shown};
+use super::{Curve, Marks, Part, Rules, Total, counted, shown};
 use crate::exercise::Performance;
 use crate::intake::Standing;
 use crate::results::{Attempt, Override, Results, Student, Summary};
@@ -93,7 +93,7 @@ fn absolute(performance: &Performance, marks: &Marks) -> Vec<Step> {
             0 => String::new(),
             hidden => format!(", {hidden} of them hidden"),
         };
-        let working = format!("{how} {}{hidden}", count(cases.len(), "score"));
+        let working = format!("{how} {}{hidden}", counted(cases.len(), "score"));
         steps.push(Step::new("absolute functionality", working, Some(absolute)));
     }
     steps
@@ -111,7 +111,7 @@ fn comparative(
     let source = format!(
         "percentile {} of the class's {}, or the floor if that is higher{}",
         results.rules.percentile,
-        count(benchmarks.attempts, "attempt"),
+        counted(benchmarks.attempts, "attempt"),
         frozen.unwrap_or_default()
     );
     let mut steps = vec![Step::new("benchmarks", source, None)];
@@ -124,7 +124,7 @@ fn comparative(
         let label = format!("{} against the class", measure.name);
         steps.push(Step::new(label, working, Some(mark)).private(is_hidden));
     }
-    let working = format!("the mean of {}", count(performance.measures.len(), "comparison"));
+    let working = format!("the mean of {}", counted(performance.measures.len(), "comparison"));
     steps.push(Step::new("comparative functionality", working, marks.functionality.comparative));
     steps
 }
@@ -198,14 +198,14 @@ fn sum(results: &Results, student: &Student, total: &Total) -> Vec<Step> {
         };
         steps.push(Step::new(&exercise.name, working, points));
     }
-    let working = format!("the sum over {}", count(total.counted.len(), "exercise"));
+    let working = format!("the sum over {}", counted(total.counted.len(), "exercise"));
     let record = &student.record;
     if record.penalty_percent > 0.0 {
         steps.push(Step::new("before the penalty", working, Some(total.before_penalty)));
         let (before, lost) =
             (shown(total.before_penalty), percent(record.penalty_percent.min(100.0)));
         let working =
-            format!("{before} less {lost}%, for {} late", count(record.days_late as usize, "day"));
+            format!("{before} less {lost}%, for {} late", counted(record.days_late, "day"));
         steps.push(Step::new("total", working, Some(total.mark)));
     } else {
         steps.push(Step::new("total", working, Some(total.mark)));
@@ -247,8 +247,4 @@ fn share(curve: Curve, score: f64, class: f64, floor: f64) -> String {
 
 fn percent(value: f64) -> String {
     shown(value).trim_end_matches('0').trim_end_matches('.').to_owned()
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -14,6 +14,12 @@ pub struct Scheme {
     pub comparative_quality: bool,
 }
 
+impl Scheme {
+    /// Nothing depends on the class.
+    pub const ABSOLUTE: Self =
+        Self { absolute: true, comparative: None, comparative_quality: false };
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Marks {
     pub functionality: Part,

@@ -9,7 +9,7 @@ mod rules;
 mod tests;
 mod total;
 
-pub use arithmetic::{mean, shown, weighted_mean};
+pub use arithmetic::{counted, mean, shown, weighted_mean};
 pub use benchmark::{Benchmarks, Curve};
 pub use derivation::{Derivation, Step, derivation};
 pub use exercise::{Marks, Part, Scheme, mark_attempt};

@@ -11,7 +11,6 @@ use crate::results::{Attempt, Override, Student, Summary, Verdict};
 
 const BOTH: Scheme =
     Scheme { absolute: true, comparative: Some(Curve::Share), comparative_quality: true };
-const ABSOLUTE: Scheme = Scheme { absolute: true, comparative: None, comparative_quality: false };
 
 fn attempt(score: f64, quality: f64) -> Attempt {
     let measures = vec![Measure { name: "maze".into(), value: score, floor: 50.0 }];
@@ -80,7 +79,8 @@ fn a_weak_class_is_held_to_the_floor_and_failures_set_no_benchmark() {
 #[test]
 fn the_best_four_count_and_then_the_penalty() {
     let work = [50.0, 90.0, 40.0, 70.0, 80.0, 100.0].map(|mark| attempt(mark, mark));
-    let mut results = class(ABSOLUTE, &[25.0, 25.0, 25.0, 25.0, 25.0, 0.0], vec![work.into()]);
+    let mut results =
+        class(Scheme::ABSOLUTE, &[25.0, 25.0, 25.0, 25.0, 25.0, 0.0], vec![work.into()]);
     assert_eq!(totals(&results), ["72.50"]);
     assert_eq!(results.students[0].total.as_ref().unwrap().counted, ["e0", "e1", "e3", "e4"]);
     results.students[0].record.penalty_percent = 10.0;
@@ -91,7 +91,7 @@ fn the_best_four_count_and_then_the_penalty() {
 #[test]
 fn our_fault_is_neither_a_zero_nor_a_pass() {
     let results = class(
-        ABSOLUTE,
+        Scheme::ABSOLUTE,
         &[25.0; 2],
         vec![vec![attempt(100.0, 100.0), Attempt::new("e1", Verdict::NeedsAttention)]],
     );
@@ -104,7 +104,7 @@ fn our_fault_is_neither_a_zero_nor_a_pass() {
 #[test]
 fn overrides_come_before_the_best_and_the_penalty_and_the_total_s_comes_last() {
     let work = [50.0, 90.0, 40.0].map(|mark| attempt(mark, mark));
-    let mut results = class(ABSOLUTE, &[25.0; 3], vec![work.into()]);
+    let mut results = class(Scheme::ABSOLUTE, &[25.0; 3], vec![work.into()]);
     let set = |mark| Some(Override { mark, ..Override::default() });
     results.rules.best = 2;
     results.students[0].record.penalty_percent = 10.0;

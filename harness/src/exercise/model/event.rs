@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::marking::counted;
+
 /// The longest run that is told in full.
 const TOLD: usize = 60;
 
@@ -134,8 +136,4 @@ impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} and {}", counted(self.bots, "bot"), counted(self.nodes, "node"))
     }
-}
-
-pub fn counted(count: i32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -8,10 +8,11 @@ use serde_json::json;
 use super::assessment::Assessment;
 use super::check::{Check, Weights};
 use super::comments::Comment;
-use super::event::{Size, counted};
+use super::event::Size;
 use super::trial::Trial;
-use crate::exercise::{Audience, Case, Performance, Table};
+use crate::exercise::{Case, Performance, Table};
 use crate::fault::Fault;
+use crate::marking::counted;
 
 /// Of the student's comments on deadlock, for the instructor.
 const MOST_COMMENTS: usize = 20;
@@ -80,15 +81,10 @@ impl Assessment {
             let cells = nodes.clone().map(|nodes| cell(Size { bots, nodes }));
             [counted(bots, "bot")].into_iter().chain(cells).collect()
         };
-        Table {
-            title: format!("Deadlock in {}", self.process),
-            audience: Audience::Instructor,
-            columns: ["size".to_owned()]
-                .into_iter()
-                .chain(nodes.clone().map(|n| counted(n, "node")))
-                .collect(),
-            rows: (1..=Size::LARGEST.bots).map(row).collect(),
-        }
+        let columns = nodes.clone().map(|nodes| counted(nodes, "node"));
+        let columns: Vec<String> = ["size".to_owned()].into_iter().chain(columns).collect();
+        let rows = (1..=Size::LARGEST.bots).map(row).collect();
+        Table::for_instructor(&format!("Deadlock in {}", self.process), &columns, rows)
     }
 
     fn size_table(&self) -> Table {
@@ -107,7 +103,7 @@ impl Assessment {
             vec![size.to_string(), "-".to_owned(), format!("not checked: {error}")]
         });
         let rows = self.marked().map(row).chain(stopped).collect();
-        for_instructor("Checks by size", &["size", "states", "failed"], rows)
+        Table::for_instructor("Checks by size", &["size", "states", "failed"], rows)
     }
 
     /// The run that a student is not shown.
@@ -116,7 +112,11 @@ impl Assessment {
             self.failure(Check::Deadlock).filter(|(trial, _)| trial.size.can_deadlock())?;
         let told = trial.size.tell(failure.trace.as_ref()?);
         let rows = told.lines().map(|line| vec![line.trim().to_owned()]).collect();
-        Some(for_instructor("A run that should end in deadlock, but goes on", &["step"], rows))
+        Some(Table::for_instructor(
+            "A run that should end in deadlock, but goes on",
+            &["step"],
+            rows,
+        ))
     }
 }
 
@@ -132,10 +132,5 @@ fn claims(comments: &[Comment]) -> Table {
     if rows.is_empty() {
         rows.push(vec!["-".to_owned(), "No comment mentions deadlock.".to_owned()]);
     }
-    for_instructor("What the student's comments say of deadlock", &["line", "comment"], rows)
-}
-
-fn for_instructor(title: &str, columns: &[&str], rows: Vec<Vec<String>>) -> Table {
-    let columns = columns.iter().map(|&column| column.to_owned()).collect();
-    Table { title: title.to_owned(), audience: Audience::Instructor, columns, rows }
+    Table::for_instructor("What the student's comments say of deadlock", &["line", "comment"], rows)
 }

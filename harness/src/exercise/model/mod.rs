@@ -16,7 +16,7 @@ use botmark_fsp::{Budget, ErrorKind, Extent, Model, Note, Target, TokenKind, tok
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Kind, Performance, Problem, Program, Replay, Setup, Which, fill_in};
+use super::{Kind, Performance, Problem, Program, Replay, Setup, Which, case_of, fill_in};
 use crate::build::{Build, CompileError, Sources};
 use crate::digest::Digest;
 use crate::fault::Place;
@@ -92,7 +92,7 @@ impl ProcessModel {
 
 impl Kind for ProcessModel {
     fn scheme(&self) -> Scheme {
-        Scheme { absolute: true, comparative: None, comparative_quality: false }
+        Scheme::ABSOLUTE
     }
 
     fn fingerprint(&self) -> String {
@@ -123,10 +123,7 @@ impl Kind for ProcessModel {
         _: &[Program],
         which: Which,
     ) -> anyhow::Result<Replay> {
-        let names = Check::ALL.map(Check::name).join(", ");
-        let case = self.run(lab, program)?.cases.into_iter().find(|case| case.name == which.case);
-        let case = case
-            .with_context(|| format!("there is no check `{}`; choose from {names}", which.case))?;
+        let (_, case) = case_of(self, lab, program, which)?;
         let lines = [Some(case.summary), case.fault.map(|fault| fault.message), case.evidence];
         Ok(Replay::text(lines.into_iter().flatten().map(|line| line + "\n").collect()))
     }

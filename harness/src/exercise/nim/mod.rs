@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::console::{self, Limits, Terminal};
-use super::{Kind, Package, Performance, Problem, Program, Replay, Setup, Which, fill_in};
+use super::{Kind, Package, Performance, Problem, Program, Replay, Setup, Which, case_of, fill_in};
 use crate::build::{Build, Sources};
 use crate::digest::Digest;
 use crate::input::{InputError, whole};
@@ -102,7 +102,7 @@ fn blame_stdin(games: &mut [Record], files: &Sources) {
 
 impl Kind for Nim {
     fn scheme(&self) -> Scheme {
-        Scheme { absolute: true, comparative: None, comparative_quality: false }
+        Scheme::ABSOLUTE
     }
 
     fn fingerprint(&self) -> String {
@@ -129,15 +129,9 @@ impl Kind for Nim {
         _: &[Program],
         which: Which,
     ) -> anyhow::Result<Replay> {
-        let key = lab.cache.key("nim cases").and(self.fingerprint()).and(lab.seed.to_le_bytes());
-        let cases =
-            lab.cache.memo(&key.and(&program.hash), || Ok(self.run(lab, program)?.cases))?;
-        let case = cases.iter().position(|case| case.name == which.case).ok_or_else(|| {
-            let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
-            anyhow::anyhow!("there is no check `{}`; choose from: {}", which.case, names.join(", "))
-        })?;
+        let (position, case) = case_of(self, lab, program, which)?;
         // A check that passed has no game of its own, so each shows a different one.
-        let number = which.run.or(cases[case].run).unwrap_or(case as u32);
+        let number = which.run.or(case.run).unwrap_or(position as u32);
         ensure!(number < self.settings.games, "games run from 0 to {}", self.settings.games - 1);
         let module = lab.sandbox.compile(&program.code)?.link()?;
         let (record, transcript) = self.play(&module, lab.seed, number)?;

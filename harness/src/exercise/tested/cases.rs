@@ -2,7 +2,7 @@
 
 use super::suite::Suite;
 use super::verdict::{FAILED, Verdict};
-use crate::exercise::{Audience, Case, Performance, Table};
+use crate::exercise::{Case, Performance, Table};
 use crate::fault::Fault;
 
 /// A test of the exercise.
@@ -56,12 +56,8 @@ pub fn performance(tests: &[Listed], verdicts: &[Verdict]) -> Performance {
         vec![test.name.clone(), test.suite.test_name(test.number), outcome]
     };
     let rows: Vec<_> = judged().filter(|(test, _)| test.suite.is_hidden).map(row).collect();
-    let table = (!rows.is_empty()).then(|| Table {
-        title: "Hidden tests".to_owned(),
-        audience: Audience::Instructor,
-        columns: ["shown as", "test", "outcome"].map(str::to_owned).into(),
-        rows,
-    });
+    let table = (!rows.is_empty())
+        .then(|| Table::for_instructor("Hidden tests", &["shown as", "test", "outcome"], rows));
     let cases = judged().map(|(test, verdict)| case(test, verdict)).collect();
     Performance { tables: table.into_iter().collect(), ..Performance::weighing(cases) }
 }

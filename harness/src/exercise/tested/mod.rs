@@ -17,7 +17,9 @@ use anyhow::Context;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{Kind, Package, Performance, Problem, Program, Replay, Setup, Which, fill_in};
+use super::{
+    Kind, Package, Performance, Problem, Program, Replay, Setup, Which, fill_in, position_of,
+};
 use crate::build::{Build, Product, Recipe, Sources};
 use crate::digest::Digest;
 use crate::input::InputError;
@@ -113,7 +115,7 @@ impl Tested {
 
 impl Kind for Tested {
     fn scheme(&self) -> Scheme {
-        Scheme { absolute: true, comparative: None, comparative_quality: false }
+        Scheme::ABSOLUTE
     }
 
     fn fingerprint(&self) -> String {
@@ -153,10 +155,7 @@ impl Kind for Tested {
         which: Which,
     ) -> anyhow::Result<Replay> {
         let tests = cases::list(&self.suites);
-        let test = tests.iter().find(|test| test.name == which.case).with_context(|| {
-            let names: Vec<&str> = tests.iter().map(|test| test.name.as_str()).collect();
-            format!("there is no test `{}`; choose from: {}", which.case, names.join(", "))
-        })?;
+        let test = &tests[position_of("test", which.case, tests.iter().map(|test| &*test.name))?];
         let verdict = self.try_suite(lab, program, test.suite, Some(test.number))?.pop();
         let verdict = verdict.context("the test was not run")?;
         let case = cases::case(test, &verdict);
