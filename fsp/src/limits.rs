@@ -7,21 +7,21 @@ use crate::{Error, Result};
 /// Bytes of FSP text.
 pub const TEXT: usize = 1 << 20;
 /// Brackets and conditionals inside one another.
-pub const NESTING: usize = 200;
+pub(crate) const NESTING: usize = 200;
 /// Bodies being compiled inside one another, through all the definitions that they refer to.
-pub const DEPTH: usize = 600;
+pub(crate) const DEPTH: usize = 600;
 /// Values in one range.
-pub const RANGE: usize = 100_000;
+pub(crate) const RANGE: usize = 100_000;
 /// Actions that one label or set stands for.
-pub const LABELS: usize = 1_000_000;
+pub(crate) const LABELS: usize = 1_000_000;
 /// Bytes in a name or an action.
-pub const NAME: usize = 1000;
+pub(crate) const NAME: usize = 1000;
 /// Parameters and variables visible at one place.
-pub const VARIABLES: usize = 100;
+pub(crate) const VARIABLES: usize = 100;
 /// Processes in one composition.
-pub const COMPONENTS: usize = 10_000;
+pub(crate) const COMPONENTS: usize = 10_000;
 /// Transitions that leave one state of a composition.
-pub const BRANCHES: usize = 1_000_000;
+pub(crate) const BRANCHES: usize = 1_000_000;
 
 /// The limits that a caller may choose.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

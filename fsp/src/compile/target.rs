@@ -59,19 +59,17 @@ impl Model {
 impl<'m> Compiler<'m> {
     fn target(&mut self, target: &Target) -> Result<Composition> {
         let name = target.name.as_str();
-        let arguments = target.arguments.iter().copied().map(Value::Number).collect();
+        let arguments: Vec<Value> = target.arguments.iter().copied().map(Value::Number).collect();
         match self.composites.get(name).or(self.processes.get(name)).cloned() {
             Some(known) => {
                 let span = known.head().name.span;
-                let (_, scope) = known.bind(arguments).map_err(|error| error.within(span))?;
+                let (_, scope) =
+                    known.bind(arguments.clone()).map_err(|error| error.within(span))?;
                 match known.definition {
                     Definition::Composite(composite) => {
                         self.composition(composite, &scope).map(|c| *c)
                     }
-                    Definition::Process(_) => {
-                        let arguments = target.arguments.iter().copied().map(Value::Number);
-                        self.instance(&known, arguments.collect()).map(Composition::of)
-                    }
+                    Definition::Process(_) => self.instance(&known, arguments).map(Composition::of),
                 }
                 .map_err(|error| error.within(span))
             }

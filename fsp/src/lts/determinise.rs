@@ -9,7 +9,7 @@ use crate::{Budget, Result};
 impl Lts {
     /// A system with the same traces, no silent steps and one outcome for each action. It is
     /// minimised unless, as in LTSA, there was nothing to do.
-    pub fn determinised(self, budget: &Budget) -> Result<Self> {
+    pub(crate) fn determinised(self, budget: &Budget) -> Result<Self> {
         if self.undetermined_action().is_none() {
             return Ok(self);
         }

@@ -17,14 +17,13 @@ use ast::{Body, Declaration, Local, Operand};
 pub use lexer::{Token, TokenKind, tokens};
 use parser::Parser;
 
-use crate::{Note, Result, Span};
+use crate::{Result, Span};
 
 /// A parsed FSP file.
 #[derive(Debug)]
 pub struct Model {
     pub(crate) declarations: Vec<Declaration>,
     outline: Outline,
-    skipped: Vec<Note>,
 }
 
 /// What a name is introduced as.
@@ -55,25 +54,19 @@ pub struct Outline {
 impl Model {
     pub fn parse(text: &str) -> Result<Self> {
         let mut parser = Parser::new(tokens(text)?);
-        let (mut declarations, mut skipped) = (Vec::new(), Vec::new());
+        let mut declarations = Vec::new();
         while parser.peek().kind != TokenKind::EndOfFile {
             let start = parser.peek().span;
-            match parser.skip_declaration()? {
-                Some(note) => skipped.push(note),
-                None => declarations.push(parser.declaration()?),
+            if !parser.skip_declaration()? {
+                declarations.push(parser.declaration()?);
             }
             parser.outline.declarations.push(parser.since(start));
         }
-        Ok(Self { declarations, outline: parser.outline, skipped })
+        Ok(Self { declarations, outline: parser.outline })
     }
 
     pub fn outline(&self) -> &Outline {
         &self.outline
-    }
-
-    /// One note for each declaration that was read but has no effect.
-    pub fn skipped(&self) -> &[Note] {
-        &self.skipped
     }
 
     /// The names introduced in this role, in the text's order.

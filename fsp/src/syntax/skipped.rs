@@ -2,15 +2,15 @@
 
 use super::parser::Parser;
 use super::{Role, TokenKind};
-use crate::{Note, Result};
+use crate::Result;
 
 const KEYWORDS: [&str; 6] = ["menu", "animation", "fluent", "assert", "constraint", "import"];
 
 impl Parser<'_> {
-    /// Skips one such declaration, if one is next.
-    pub fn skip_declaration(&mut self) -> Result<Option<Note>> {
+    /// Skips one such declaration, and says whether one was next.
+    pub fn skip_declaration(&mut self) -> Result<bool> {
         if !KEYWORDS.contains(&self.peek().text) {
-            return Ok(None);
+            return Ok(false);
         }
         let keyword = self.advance();
         let name = self.upper(&format!("this {}", keyword.text))?;
@@ -27,13 +27,8 @@ impl Parser<'_> {
                 self.after("+", Self::set)?;
             }
         }
-        let note = Note {
-            span: Some(keyword.span.to(name.span)),
-            cause: format!("{} `{}` is skipped", keyword.text, name.text),
-            fix: "open the model in LTSA to use it".to_owned(),
-        };
         self.outline.names.push((Role::Skipped, name));
-        Ok(Some(note))
+        Ok(true)
     }
 
     fn string(&mut self) -> Result<()> {

@@ -133,6 +133,9 @@ fn declarations_for_other_tools_are_skipped() {
         ||C = P.
         P = (x -> P).
         /* never closed"#;
-    assert_eq!(botmark_fsp::Model::parse(text).unwrap().skipped().len(), 7);
+    assert_eq!(
+        botmark_fsp::Model::parse(text).unwrap().names(botmark_fsp::Role::Skipped).count(),
+        7
+    );
     assert_eq!(check(text).states, 1);
 }

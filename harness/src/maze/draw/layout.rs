@@ -16,7 +16,7 @@ pub(super) const MARGIN: f64 = 70.0;
 const EDGE: f64 = 100.0;
 
 /// The centre of each node, in the coordinates of [`super::svg`].
-pub fn positions(maze: &Maze) -> Vec<(f64, f64)> {
+pub(super) fn positions(maze: &Maze) -> Vec<Point> {
     let springs = springs(maze);
     let edges: Vec<(usize, usize)> =
         springs.iter().filter(|spring| spring.moves == 1.0).map(|spring| spring.ends).collect();

@@ -5,7 +5,6 @@ mod layout;
 mod svg;
 
 pub use dot::dot;
-pub use layout::positions;
 pub use svg::svg;
 
 /// `+5`, `0` or `−5`, with a real minus, which is as wide as the plus.

@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::layout::{MARGIN, Point, RADIUS, bounds, obstacles};
-use super::{positions, signed};
+use super::layout::{MARGIN, Point, RADIUS, bounds, obstacles, positions};
+use super::signed;
 use crate::maze::{Maze, Passage};
 
 const STYLE: &str = include_str!("maze.css");
