@@ -189,6 +189,64 @@ fn nothing_of_a_hidden_test_reaches_a_student() {
 }
 
 #[test]
+fn tests_that_no_library_could_compile_stop_the_grading() {
+    let outside = "t.rs:2: `rand` is an outside crate";
+    for (tests, words) in [
+        ("#[test] fn a() { rand::random::<u8>(); }", outside),
+        ("use sums::*; #[test] fn a() { assert_eq!(1, rand::random::<u8>()); }", outside),
+        ("#[test] fn a() { use rand::Rng; }", outside),
+        ("use rand; #[test] fn a() {}", outside),
+        ("#[derive(Debug, rand::Any)] struct A; #[test] fn a() {}", outside),
+        (
+            "#[test] fn a() { concat!(env!(\"HOME\"), \"/a\"); }",
+            "t.rs:2: tests are compiled with no",
+        ),
+    ] {
+        let course = course("", &format!("\n{tests}"), "");
+        course.write("solution/src/lib.rs", "pub fn done() {}");
+        course.hand_in("a1", "src/lib.rs", "pub fn done() {}");
+        course.run(&["grade"]).exits(2).says(words);
+    }
+}
+
+#[test]
+fn a_path_that_only_looks_like_an_outside_crate_is_accepted() {
+    let tests = "use sums::*;
+        macro_rules! module { ($name:ident) => { mod $name { pub fn go() {} } } }
+        module!(made);
+        #[rustfmt::skip] #[test] fn a() {
+            use std::{fmt::{self}, iter as it};
+            type small = u8;
+            let _ = (u8::MAX, small::MAX, fmt::Error, it::empty::<u8>(), stringify!(words::only));
+            deep::go();
+            made::go();
+        }
+        #[test] fn b() { #[cfg(feature = \"off\")] rand::random::<u8>(); }
+        #[test] #[ignore] fn c() { rand::random::<u8>(); }";
+    let library = "pub mod deep { pub fn go() {} }";
+    let course = course("", tests, library);
+    course.write("solution/src/lib.rs", library);
+    assert_eq!(passed(&cases(&course)), ["t::a", "t::b"]);
+}
+
+#[test]
+fn a_test_that_needs_what_the_sandbox_lacks_is_nobodys_zero() {
+    let library = "pub fn timed() { std::time::Instant::now(); } pub fn fail() { panic!() }";
+    for (tests, status) in [
+        ("fn help() { std::thread::spawn(|| ()); } #[test] fn a() { help(); }", "needs-attention"),
+        ("#[test] fn a() { std::time::Instant::now(); }", "needs-attention"),
+        ("#[test] fn a() { std::fs::read(\"a\").unwrap(); }", "needs-attention"),
+        ("#[test] fn a() { std::panic::catch_unwind(sums::fail).ok(); }", "needs-attention"),
+        ("fn unused() { std::time::Instant::now(); } #[test] fn a() { sums::timed(); }", "marked"),
+    ] {
+        let course = course("", tests, "");
+        course.hand_in("a1", "src/lib.rs", library);
+        course.run(&["grade"]).exits((status != "marked").into());
+        assert_eq!(course.marks()["a1"]["status"], status, "{tests}");
+    }
+}
+
+#[test]
 fn check_refuses_what_cannot_be_run_and_says_why() {
     let generator = "\nmacro_rules! case { ($name:ident) => { #[test] fn $name() {} } }\ncase!(a);";
     let threads = "#[test] fn a() { std::thread::spawn(|| ()).join().unwrap(); }";
@@ -198,7 +256,7 @@ fn check_refuses_what_cannot_be_run_and_says_why() {
         ("#[tokio::test] async fn a() {}", 2, "`#[tokio::test]` generates tests"),
         ("extern crate rand;", 2, "t.rs:1: `rand` is an outside crate"),
         ("use rand::Rng;\n#[test] fn a() {}", 2, "t.rs:1: `rand` is an outside crate"),
-        ("#[test] fn a() { rand::random::<u8>(); }", 1, "never an outside crate"),
+        ("#[test] fn a() { absent!(); }", 1, "never an outside crate"),
         ("mod absent;", 2, "cannot load this module from tests/absent.rs"),
         ("#[test] fn a( {}", 2, "t.rs:1: is not valid Rust"),
         ("// weight: lots\n#[test] fn a() {}", 2, "the weight of `a` is `lots`"),

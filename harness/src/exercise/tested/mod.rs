@@ -103,7 +103,7 @@ impl Tested {
              `edition` and `features`"
         } else if outcome.starts_with("out-of-") {
             "raise `fuel` or `memory_mib`, or make the test smaller"
-        } else if outcome.contains("on this platform") {
+        } else if verdict::lacks_platform(outcome) {
             "the sandbox has no threads, files or clock"
         } else if self.suites.iter().any(|suite| suite.mentions("catch_unwind")) {
             "a panic cannot be caught in the sandbox; use `#[should_panic]` for `catch_unwind`"

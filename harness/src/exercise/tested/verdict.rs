@@ -55,6 +55,12 @@ pub fn run(
     Ok(Verdict { fault: judge(halt, test.should_panic.as_deref()), output: capture.0.take() })
 }
 
+/// Whether this is how `std` says that there are no threads, files or clock.
+pub fn lacks_platform(message: &str) -> bool {
+    message.contains("not supported on this platform")
+        || message.contains("not implemented on this platform")
+}
+
 fn judge(halt: Option<Fault>, should_panic: Option<&str>) -> Option<Fault> {
     let failed = |message: String, hint: &str| Fault::new(FAILED, message, hint);
     let Some(halt) = halt else {
@@ -72,9 +78,7 @@ fn judge(halt: Option<Fault>, should_panic: Option<&str>) -> Option<Fault> {
             format!("panicked with {:?}, which lacks {expected:?}", halt.message),
             "panic with the message that the test expects",
         ),
-        None if halt.message.contains("not supported on this platform")
-            || halt.message.contains("not implemented on this platform") =>
-        {
+        None if lacks_platform(&halt.message) => {
             failed(halt.message, "the sandbox has no threads, files or clock; do without them")
         }
         None => failed(halt.message, "read the test, and compare what it expects with your result"),
