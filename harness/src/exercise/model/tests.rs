@@ -92,6 +92,16 @@ fn each_mistake_fails_its_own_checks() {
 }
 
 #[test]
+fn a_bot_keeps_to_its_cycle_only_if_the_whole_system_does() {
+    let graph = |more: &str| format!("{NODE} {more} {}", GRAPH.replace("(Bots", "(More || Bots"));
+    // It knows all of bot 0's actions and allows any order, but the bot itself does not.
+    let lax = "More = (b[0].{enter, offer, respond, exit, select}[Nodes] -> More).";
+    assert_eq!(failed(&mark(&graph(lax))), "");
+    // The bot's own process is sound, but does not know this spelling.
+    assert_eq!(failed(&mark(&graph("More = (bot[0].exit[0] -> STOP)."))), "cycle");
+}
+
+#[test]
 fn doing_nothing_earns_little() {
     assert_eq!(mark("||Graph = Bots:Bot.").absolute, Some(16.5));
     let mute = "Node = STOP + {Bots.{offer, respond}[Nodes]}. ||Graph = (Bots:Bot || Node).";
