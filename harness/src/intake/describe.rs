@@ -26,7 +26,9 @@ impl Policy {
         }));
         let on_one_line = |text: &String| text.split_whitespace().collect::<Vec<_>>().join(" ");
         rules.extend(self.subject.as_ref().map(on_one_line).map(|subject| {
-            format!("An e-mail must have the subject `{subject}`, with your id for `{{id}}`.")
+            let id =
+                if subject.contains("{id}") { "with your id for `{id}`" } else { "then your id" };
+            format!("An e-mail must have the subject `{subject}`, {id}.")
         }));
         rules.extend(self.declaration.as_ref().map(on_one_line).map(|words| {
             format!("You must confirm this when you submit, or copy it into your e-mail: “{words}”")

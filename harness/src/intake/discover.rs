@@ -197,7 +197,7 @@ impl Discovery<'_> {
         if let Err(error) = read {
             let mut parcel =
                 Parcel { origin, owner: who.in_name(&file.path).pop(), ..Parcel::default() };
-            parcel.findings.doubt(format!("the mail could not be read: {error}"));
+            parcel.add_unread(format!("the mail could not be read: {error}"));
             self.parcels.push(parcel);
         }
     }

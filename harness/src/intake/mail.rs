@@ -26,9 +26,7 @@ pub fn parcel(
 
     let Some(message) = MessageParser::default().parse(bytes) else { return Ok(parcel) };
     if bytes.len() > LARGEST_MESSAGE {
-        parcel
-            .findings
-            .doubt(format!("the e-mail is over the limit of {} MiB", LARGEST_MESSAGE >> 20));
+        parcel.add_unread(format!("the e-mail is over the limit of {} MiB", LARGEST_MESSAGE >> 20));
     } else {
         attach(&message, &mut parcel, scratch)?;
     }
@@ -41,9 +39,9 @@ pub fn parcel(
         None => parcel.findings.remark("the e-mail has no server's time, so it counts as on time"),
     }
     if let Some(rule) = &who.policy.subject {
-        let wanted = rule.replace("{id}", parcel.owner.as_deref().unwrap_or("<id>"));
-        let names_id = !who.within(subject).is_empty() || rule.contains("{id}");
-        if !key(subject).contains(&key(&wanted)) || !names_id {
+        let id = parcel.owner.as_deref().unwrap_or("<id>");
+        let wanted = rule.replace("{id}", id);
+        if ![&wanted, id].iter().all(|part| key(subject).contains(&key(part))) {
             let with_id = if rule.contains("{id}") { "" } else { " with the student id" };
             parcel
                 .findings

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::files::Entry;
+use super::files::{Content, Entry, Fault};
 use super::findings::Findings;
 use crate::lms::Account;
 
@@ -29,6 +29,15 @@ pub enum Arrival {
     At(Timestamp),
     /// Canvas says no more than this.
     FlaggedLate,
+}
+
+impl Parcel {
+    /// Stands in for files that we could not get at. With none, the attempt would pass for an
+    /// empty one, and an earlier one would be marked in its place.
+    pub fn add_unread(&mut self, cause: String) {
+        let content = Content::Faulty(Fault::Ours(cause));
+        self.entries.push(Entry { path: String::new(), size: 0, content });
+    }
 }
 
 impl Arrival {

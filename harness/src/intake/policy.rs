@@ -24,7 +24,7 @@ pub struct Policy {
     pub(super) max_days_late: Option<u32>,
     /// Rejects what would otherwise be repaired.
     pub strict: bool,
-    /// The subject that an e-mail must carry, with `{id}` for the student's id.
+    /// The subject that an e-mail must carry, with the student's id for `{id}` or anywhere.
     pub subject: Option<String>,
     /// The misconduct declaration that an e-mail must hold, or `submit` must have had confirmed.
     pub declaration: Option<String>,

@@ -3,6 +3,7 @@
 use base64::Engine;
 
 use super::class::{BOT, Class, DUE, GREEDY, work};
+use crate::support::Scratch;
 
 const RULES: &str = "subject = 'Maze bots {id}'\ndeclaration = 'This is my own work.'";
 const DECLARED: &str = "Hello.\nThis is my\n  own WORK.";
@@ -56,6 +57,28 @@ fn the_subject_and_the_declaration_are_required() {
     intake.expect("u0000005", "needs-attention", "another student's address");
     intake.expect_clean("u0000006");
     assert_eq!(intake.warnings(), ["inbox.mbox#6 has no attachment and no id: ignored"]);
+}
+
+#[test]
+fn a_subject_with_no_place_for_the_id_still_needs_it_as_the_brief_says() {
+    let course = Scratch::course("[intake]\nsubject = 'Maze bots'\n[[exercise]]\nname = 'greedy'");
+    course.write("submissions/a.eml", mail("a1", "Maze bots, from A1", ON_TIME, "", BOT));
+    course.write("submissions/b.eml", mail("b2", "Maze bots", ON_TIME, "", BOT));
+    let rows = course.run(&["intake", "--json"]).exits(0).json()["submissions"].take();
+    assert_eq!([&rows[0]["status"], &rows[1]["status"]], ["accepted", "rejected"], "{rows:#}");
+    course.run(&["release", "kit"]).exits(0);
+    assert!(course.read("kit/BRIEF.md").contains("the subject `Maze bots`, then your id."));
+}
+
+#[test]
+fn an_e_mail_too_large_to_read_does_not_let_an_earlier_attempt_count() {
+    let class = Class::new(RULES);
+    class.hand_in("first.eml", proper("u0000001", "23 Oct 2026 12:00:00 +0100", "// early"));
+    let padding = format!("{}\n", "x".repeat(1023)).repeat(128 << 10);
+    class.hand_in("last.eml", proper("u0000001", ON_TIME, BOT) + &padding);
+    let intake = class.intake();
+    let row = intake.expect("u0000001", "needs-attention", "over the limit of 128 MiB");
+    assert_eq!(row["origin"], "last.eml");
 }
 
 #[test]
