@@ -39,9 +39,12 @@ impl Staged {
         Ok(Self { file, destination: destination.to_owned() })
     }
 
-    /// Where it is until it is committed.
-    pub fn path(&self) -> &Path {
-        self.file.path()
+    /// Whether it will replace a file with other contents. Neither is held in memory.
+    pub fn alters_a_file(&self) -> bool {
+        let hash = |path: &Path| {
+            io::Result::Ok(blake3::Hasher::new().update_reader(fs::File::open(path)?)?.finalize())
+        };
+        hash(&self.destination).is_ok_and(|old| hash(self.file.path()).is_ok_and(|new| new != old))
     }
 
     /// Waits for the disk, for files that must survive a power cut.

@@ -1,7 +1,7 @@
 //! What is wrong with a file, where, and how to mend it.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 /// A mistake in a file that the user supplied. The command exits with 2.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,6 +21,19 @@ impl InputError {
         fix: impl Into<String>,
     ) -> Self {
         Self { file: file.as_ref().to_owned(), line, cause: cause.into(), fix: fix.into() }
+    }
+
+    pub fn unreadable(file: &Path, error: &dyn fmt::Display) -> Self {
+        let cause = format!("cannot be read: {error}");
+        Self::new(file, None, cause, "check the path and its permissions")
+    }
+
+    pub fn unwritable(file: &Path, error: &io::Error) -> Self {
+        let fix = match error.kind() {
+            io::ErrorKind::AlreadyExists => "choose another name, or delete the file first",
+            _ => "check that its folder exists and can be written",
+        };
+        Self::new(file, None, format!("cannot be written: {error}"), fix)
     }
 }
 

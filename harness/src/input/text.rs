@@ -44,12 +44,8 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, InputError> {
 
 pub(super) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(
-        |error| {
-            let cause = format!("cannot be read: {error}");
-            InputError::new(path, None, cause, "check the path and its permissions")
-        },
-    )?;
+    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    read.map_err(|error| InputError::unreadable(path, &error))?;
     if bytes.len() as u64 > limit {
         let cause = format!("is larger than the limit of {} KiB", limit / 1024);
         return Err(InputError::new(path, None, cause, "check that it is the right file"));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::{Publication, Seat};
+use super::{Manifest, Publication, Seat};
 use crate::exercise::Program;
 use crate::results::Results;
 
@@ -25,10 +25,11 @@ impl Field {
         let Some(number) = results.frozen_by else {
             return Ok(Self { programs: class()?, seats: Vec::new() });
         };
-        match Publication::current(course)? {
-            Some(current) if current.manifest.frozen_by == number => current.field(exercise),
-            _ => Publication::read(&Publication::folder_of(course, number))?.field(exercise),
-        }
+        let folder = match Publication::current_folder(course)? {
+            Some(current) if Manifest::read(&current)?.frozen_by == number => current,
+            _ => Publication::folder_of(course, number),
+        };
+        Manifest::read(&folder)?.field(&folder, exercise)
     }
 
     pub fn place_of(&self, code_hash: &str) -> Option<usize> {

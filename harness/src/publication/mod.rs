@@ -4,7 +4,7 @@
 //! published/1/
 //!     publication.json          its number and time, and who sat where in each contest
 //!     results.json, marks.csv   the marks, with the benchmarks
-//!     field/<hash>.wasm         the contests' programs
+//!     sources/, field/          the marked sources, and the contests' programs
 //!     course/                   a copy of the course and its submissions, which grades as it stands
 //! ```
 
@@ -13,6 +13,7 @@ mod field;
 mod publish;
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -39,14 +40,14 @@ pub struct Publication {
     pub manifest: Manifest,
     pub results: Results,
     /// The course being graded is this publication's own copy, so everything is run again.
-    pub is_rerun: bool,
+    is_rerun: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Manifest {
     format: u32,
     pub number: u32,
-    pub time: Timestamp,
+    time: Timestamp,
     /// The publication that set the benchmarks and fields: this one, or an earlier one.
     pub frozen_by: u32,
     frozen_with: Provenance,
@@ -63,53 +64,30 @@ struct Seat {
 impl Publication {
     /// The course's latest publication, or the one whose archived course this is.
     pub fn current(course: &Path) -> Result<Option<Self>, InputError> {
-        let real = course.canonicalize().unwrap_or_else(|_| course.to_owned());
-        let around = real
-            .parent()
-            .filter(|folder| real.ends_with(COURSE) && folder.join(MANIFEST).is_file());
-        if let Some(folder) = around {
-            return Ok(Some(Self { is_rerun: true, ..Self::read(folder)? }));
+        let Some(folder) = Self::current_folder(course)? else { return Ok(None) };
+        let path = folder.join(results::FILE);
+        Ok(Some(Self {
+            manifest: Manifest::read(&folder)?,
+            results: read_versioned(&path, results::FORMAT, "botmark's results", RESTORE)?,
+            is_rerun: archive_around(course).is_some(),
+            folder,
+        }))
+    }
+
+    /// Where [`Self::current`] lies, for those who need not load a whole class's results.
+    pub fn current_folder(course: &Path) -> Result<Option<PathBuf>, InputError> {
+        let (around, published) = (archive_around(course), course.join(FOLDER));
+        if around.is_some() || !published.exists() {
+            return Ok(around);
         }
-        let folder = course.join(FOLDER);
-        let unreadable = |error: std::io::Error| {
-            InputError::new(
-                &folder,
-                None,
-                format!("cannot be read: {error}"),
-                "check its permissions",
-            )
-        };
-        let mut latest: Option<u32> = None;
-        for entry in folder
-            .exists()
-            .then(|| folder.read_dir())
-            .transpose()
-            .map_err(unreadable)?
-            .into_iter()
-            .flatten()
-        {
-            latest =
-                latest.max(entry.map_err(unreadable)?.file_name().to_string_lossy().parse().ok());
-        }
-        latest.map(|number| Self::read(&Self::folder_of(course, number))).transpose()
+        let entries = published.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let entries = entries.map_err(|error| InputError::unreadable(&published, &error))?;
+        let numbers = entries.iter().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+        Ok(numbers.max().map(|number| Self::folder_of(course, number)))
     }
 
     pub fn folder_of(course: &Path, number: u32) -> PathBuf {
         course.join(FOLDER).join(number.to_string())
-    }
-
-    fn read(folder: &Path) -> Result<Self, InputError> {
-        Ok(Self {
-            folder: folder.to_owned(),
-            manifest: read_versioned(&folder.join(MANIFEST), FORMAT, "a publication", RESTORE)?,
-            results: read_versioned(
-                &folder.join(results::FILE),
-                results::FORMAT,
-                "botmark's results",
-                RESTORE,
-            )?,
-            is_rerun: false,
-        })
     }
 
     pub fn course(&self) -> PathBuf {
@@ -184,9 +162,19 @@ impl Publication {
     }
 
     pub fn field(&self, exercise: &str) -> anyhow::Result<Field> {
-        let seats = self.manifest.fields.get(exercise).cloned().unwrap_or_default();
+        self.manifest.field(&self.folder, exercise)
+    }
+}
+
+impl Manifest {
+    fn read(publication: &Path) -> Result<Self, InputError> {
+        read_versioned(&publication.join(MANIFEST), FORMAT, "a publication", RESTORE)
+    }
+
+    fn field(&self, publication: &Path, exercise: &str) -> anyhow::Result<Field> {
+        let seats = self.fields.get(exercise).cloned().unwrap_or_default();
         let load = |seat: &Seat| {
-            let path = program_path(&self.folder, &seat.code_hash);
+            let path = program_path(publication, &seat.code_hash);
             let damaged = || format!("{} is missing or damaged\n  fix: {RESTORE}", path.display());
             let code = std::fs::read(&path).ok().with_context(damaged)?;
             ensure!(hash(&code) == seat.code_hash, damaged());
@@ -194,6 +182,12 @@ impl Publication {
         };
         Ok(Field { programs: seats.iter().map(load).collect::<anyhow::Result<_>>()?, seats })
     }
+}
+
+/// The publication of which `course` is the copy, if it is one.
+fn archive_around(course: &Path) -> Option<PathBuf> {
+    let real = course.canonicalize().ok().filter(|real| real.ends_with(COURSE))?;
+    real.parent().filter(|folder| folder.join(MANIFEST).is_file()).map(Path::to_owned)
 }
 
 fn program_path(publication: &Path, code_hash: &str) -> PathBuf {

@@ -1,8 +1,6 @@
 //! What `grade` says when it has finished.
 
-use std::collections::BTreeMap;
-
-use super::text_table;
+use super::{count_by_status, marked_totals, text_table};
 use crate::marking::{mean, shown};
 use crate::results::{Results, Status, Student};
 use crate::terminal::plain_line;
@@ -73,13 +71,10 @@ fn counts(students: &[Student]) -> String {
     if students.is_empty() {
         return "There are no submissions yet.\n".to_owned();
     }
-    let mut by_status: BTreeMap<Status, usize> = BTreeMap::new();
-    students.iter().for_each(|student| *by_status.entry(student.status).or_default() += 1);
+    let by_status = count_by_status(students);
     let parts: Vec<String> =
         by_status.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();
-    let marked = students.iter().filter(|student| student.status == Status::Marked);
-    let totals: Vec<f64> =
-        marked.filter_map(|student| Some(student.total.as_ref()?.mark)).collect();
+    let totals: Vec<f64> = marked_totals(students).collect();
     let average = if totals.is_empty() {
         String::new()
     } else {

@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::build::CompileError;
 use crate::exercise::{Case, Table};
 use crate::marking::{mean, shown};
+use crate::report::{count_by_status, marked_totals};
 use crate::results::{Attempt, Provenance, Results, Status, Student, Summary};
 
 const BANDS: usize = 10;
@@ -80,9 +81,6 @@ struct Slip<'a> {
 
 pub fn view(results: &Results, has_moodle_zip: bool) -> View<'_> {
     let students = &results.students;
-    let mut statuses: BTreeMap<Status, usize> = BTreeMap::new();
-    students.iter().for_each(|student| *statuses.entry(student.status).or_default() += 1);
-    let marked = students.iter().filter(|student| student.status == Status::Marked);
     let exercise = |(index, summary)| {
         exercise(summary, students.iter().filter_map(move |student| student.exercises.get(index)))
     };
@@ -91,8 +89,8 @@ pub fn view(results: &Results, has_moodle_zip: bool) -> View<'_> {
         provenance: &results.provenance,
         frozen_by: results.frozen_by,
         warnings: &results.warnings,
-        statuses: statuses.into_iter().collect(),
-        totals: Spread::of(marked.filter_map(|student| Some(student.total.as_ref()?.mark))),
+        statuses: count_by_status(students).into_iter().collect(),
+        totals: Spread::of(marked_totals(students)),
         students: students.iter().map(|student| row(student, results.exercises.len())).collect(),
         ids: students.iter().map(|student| (student.id.as_str(), true)).collect(),
         exercises: results.exercises.iter().enumerate().map(exercise).collect(),
