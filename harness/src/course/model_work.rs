@@ -18,14 +18,10 @@ pub fn load(root: &Path, folder: &str) -> Result<Sources, InputError> {
     }
     let is_wanted = |name: &str| !name.starts_with('.') && name != "target";
     let mut sources = Sources::new();
-    for entry in WalkDir::new(&top)
-        .min_depth(1)
-        .into_iter()
-        .filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy()))
-    {
-        let entry = entry.map_err(|error| {
-            InputError::new(&top, None, error.to_string(), "check its permissions")
-        })?;
+    // Links are followed, as they are when the course is archived or packed.
+    let walk = WalkDir::new(&top).min_depth(1).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy())) {
+        let entry = entry.map_err(|error| InputError::unreadable(&top, &error))?;
         if entry.file_type().is_file() {
             let path = entry.path().strip_prefix(&top).unwrap_or(entry.path());
             sources.insert(
