@@ -26,6 +26,8 @@ pub fn show(text: &str) -> std::io::Result<()> {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
+        written => written.map_err(|error| {
+            std::io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
+        }),
     }
 }

@@ -9,11 +9,11 @@ use anyhow::Context;
 use base64::Engine;
 
 use super::Global;
+use crate::atomic;
 use crate::cache::Cache;
 use crate::lab::Lab;
 use crate::lms::{Autograded, classroom, gradescope};
 use crate::terminal::{plain_line, show};
-use crate::{atomic, intake};
 
 #[derive(clap::Args)]
 pub struct Autograde {
@@ -44,8 +44,7 @@ impl Autograde {
         console::set_colors_enabled(false);
         let course = global.course()?;
         let metadata = self.metadata.as_deref().map(gradescope::Metadata::read).transpose()?;
-        let mut intake = intake::single(&self.path, &course.policy, &course.layout())?;
-        let mut submission = intake.submissions.pop().context("there is no work to mark")?;
+        let mut submission = course.work(&self.path)?;
         if let Some(metadata) = &metadata {
             submission.arrived(&metadata.aliases, metadata.time, &course.policy, &course.register);
         }

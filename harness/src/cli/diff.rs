@@ -5,10 +5,10 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::{Global, nearby};
+use super::{Global, graded, nearby};
 use crate::moderation::{Change, changes};
 use crate::publication::Publication;
-use crate::results::{self, Results};
+use crate::results;
 use crate::terminal::{plain_line, show};
 
 #[derive(clap::Args)]
@@ -22,16 +22,13 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
-        let after = match &self.after {
-            Some(given) => locate(given, global)?,
-            None => global.root()?.join("reports").join(results::FILE),
-        };
-        let new = Results::read(&after)?;
-        let before = match &self.before {
-            Some(given) => locate(given, global)?,
+        let after = locate(self.after.as_deref(), global)?;
+        let new = graded::figures(&after)?;
+        let before = match self.before.as_deref() {
             None => baseline(&global.root()?, &after)?,
+            given => locate(given, global)?,
         };
-        let old = Results::read(&before)?;
+        let old = graded::figures(&before)?;
 
         let mut lines = vec![format!("From {} to {}", nearby(&before), nearby(&after))];
         lines.extend(old.other_terms(&new).iter().map(|term| format!("course changed: {term}")));
@@ -58,17 +55,16 @@ impl Diff {
     }
 }
 
-fn locate(given: &Path, global: &Global) -> anyhow::Result<PathBuf> {
-    Ok(match given.to_string_lossy().parse() {
-        _ if given.is_dir() => given.join(results::FILE),
-        Ok(number) => Publication::folder_of(&global.root()?, number).join(results::FILE),
-        Err(_) => given.to_owned(),
-    })
+fn locate(given: Option<&Path>, global: &Global) -> anyhow::Result<PathBuf> {
+    match given.filter(|given| !given.is_dir()).and_then(|given| given.to_str()?.parse().ok()) {
+        Some(number) => Ok(Publication::folder_of(&global.root()?, number).join(results::FILE)),
+        None => graded::path(given, global),
+    }
 }
 
 fn baseline(course: &Path, after: &Path) -> anyhow::Result<PathBuf> {
-    if let Some(publication) = Publication::current(course)? {
-        return Ok(publication.folder.join(results::FILE));
+    if let Some(publication) = Publication::current_folder(course)? {
+        return Ok(publication.join(results::FILE));
     }
     let previous = after.with_file_name(results::PREVIOUS);
     ensure!(

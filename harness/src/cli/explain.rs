@@ -3,13 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
-
-use super::Global;
+use super::{Global, graded};
 use crate::marking::{Derivation, Step, derivation, shown};
-use crate::moderation::did_you_mean;
 use crate::report::text_table;
-use crate::results::{self, Results};
+use crate::results::Results;
 use crate::terminal::{plain_line, show};
 
 #[derive(clap::Args)]
@@ -26,17 +23,8 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
-        let results = Results::read(&match &self.results {
-            Some(path) => path.clone(),
-            None => global.root()?.join("reports").join(results::FILE),
-        })?;
-        let mut students = results.students.iter();
-        let student = students.find(|student| student.id.to_lowercase() == self.id.to_lowercase());
-        let student = student.with_context(|| {
-            let ids = results.students.iter().map(|student| student.id.as_str());
-            let fix = did_you_mean(&self.id, ids).unwrap_or("use an id from marks.csv".to_owned());
-            format!("the results have no student `{}`\n  fix: {fix}", self.id)
-        })?;
+        let results = Results::read(&graded::path(self.results.as_deref(), global)?)?;
+        let student = graded::student(&results, &self.id)?;
 
         let name = student.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
         let total = student.total.as_ref().map(|total| format!(", {}", shown(total.mark)));

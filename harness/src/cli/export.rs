@@ -5,11 +5,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 
-use super::{Global, nearby};
+use super::{Global, graded, is_same_file, nearby};
 use crate::atomic;
 use crate::input::{InputError, parse_number};
 use crate::lms::{Filled, Gradebook, Lms, Mark, gradescope_bundle};
-use crate::results::{self, Results, Status, Student};
+use crate::results::{Results, Status, Student};
 use crate::terminal::{plain_line, show};
 
 #[derive(clap::Args)]
@@ -61,15 +61,9 @@ impl Export {
         let into = self.into.as_deref().context(
             "there is no gradebook to fill in\n  fix: download it from the LMS, and pass `--into FILE`",
         )?;
-        let results_path = match &self.results {
-            Some(path) => path.clone(),
-            None => global.root()?.join("reports").join(results::FILE),
-        };
-        let is_out = |input: &Path| {
-            self.out.canonicalize().is_ok_and(|out| input.canonicalize().is_ok_and(|i| i == out))
-        };
+        let results_path = graded::path(self.results.as_deref(), global)?;
         ensure!(
-            !is_out(into) && !is_out(&results_path),
+            !is_same_file(&self.out, into) && !is_same_file(&self.out, &results_path),
             "{} is one of the inputs\n  fix: choose another `--out`",
             self.out.display()
         );

@@ -1,11 +1,9 @@
 //! `botmark grade`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::ensure;
-
-use super::{Global, exit_code, nearby};
+use super::{Global, exit_code, keep_apart, nearby};
 use crate::cache::Cache;
 use crate::lab::Lab;
 use crate::moderation::{Decisions, Roll};
@@ -14,7 +12,7 @@ use crate::report::{self, SourceStore, closing};
 use crate::results::Status;
 use crate::terminal::show;
 use crate::timings::{self, phase};
-use crate::{atomic, intake, pipeline};
+use crate::{atomic, pipeline};
 
 #[derive(clap::Args)]
 pub struct Grade {
@@ -45,9 +43,7 @@ impl Grade {
         let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
         let out = self.out.unwrap_or_else(|| course.root.join("reports"));
         keep_apart(&out, &submissions)?;
-        let intake = phase("intake", || {
-            intake::collect(&submissions, &course.policy, &course.register, &course.layout())
-        })?;
+        let intake = phase("intake", || course.intake(&submissions))?;
         let decisions = Decisions::load(&course.root, &Roll::before_grading(&course, &intake))?;
         let published = if self.afresh { None } else { Publication::current(&course.root)? };
         let _lock = report::Lock::take(&out)?;
@@ -57,6 +53,8 @@ impl Grade {
         let store = SourceStore::in_reports(&out);
         let results =
             pipeline::grade(&lab, &course, &intake, &store, &decisions, published.as_ref())?;
+        // It holds a second copy of the class's results.
+        drop(published);
         let pages =
             phase("pages", || report::Pages::stage(&out, &lab, &course, &intake, &results))?;
         phase("reports", || report::write(&out, &results).and_then(|()| pages.commit(&results)))?;
@@ -73,20 +71,4 @@ impl Grade {
             results.students.iter().all(|student| student.status != Status::NeedsAttention),
         ))
     }
-}
-
-pub(super) fn keep_apart(out: &Path, submissions: &Path) -> anyhow::Result<()> {
-    ensure!(
-        !resolved(out).starts_with(resolved(submissions)),
-        "{} is inside the submissions, which are never written\n  fix: choose another `--out`",
-        out.display()
-    );
-    Ok(())
-}
-
-/// Where a path really leads, though its last parts may not exist yet.
-fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let real = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
-    path.ancestors().find_map(real).unwrap_or(path.clone())
 }

@@ -1,16 +1,17 @@
 //! `botmark graph`: solve, generate and draw mazes.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use clap::{Args, Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
+use super::{is_same_file, seed_or_random};
 use crate::input::InputError;
 use crate::maze::{self, Family, Maze, Optimum};
+use crate::terminal::show;
 
 #[derive(Args)]
 pub struct Graph {
@@ -71,16 +72,16 @@ impl Graph {
     }
 }
 
-fn solve(maze: &Maze, json: bool) -> anyhow::Result<()> {
+fn solve(maze: &Maze, json: bool) -> std::io::Result<()> {
     if !maze.is_strongly_connected() {
         eprintln!("warning: not strongly connected, so bots may be unable to carry messages back");
     }
     let optima = maze.optima().iter();
     if json {
         let entries: Vec<Value> = optima.map(|optimum| targets_as_json(maze, optimum)).collect();
-        return print(&format!("{}\n", json!({ "entries": entries })));
+        return show(&format!("{}\n", json!({ "entries": entries })));
     }
-    print(&optima.map(|optimum| targets_as_text(maze, optimum)).collect::<Vec<_>>().join("\n"))
+    show(&optima.map(|optimum| targets_as_text(maze, optimum)).collect::<Vec<_>>().join("\n"))
 }
 
 fn targets_as_json(maze: &Maze, optimum: &Optimum) -> Value {
@@ -113,19 +114,16 @@ fn targets_as_text(maze: &Maze, optimum: &Optimum) -> String {
 }
 
 fn new(family: Family, seed: Option<u64>, out: Option<&Path>) -> anyhow::Result<()> {
-    let seed = seed.map_or_else(getrandom::u64, Ok).map_err(|error| {
-        anyhow::anyhow!("the system gave no random seed ({error}); pass one with --seed")
-    })?;
-    let text = maze::generate(family, seed).to_toml();
-    let Some(out) = out else { return print(&text) };
+    let text = maze::generate(family, seed_or_random(seed)?).to_toml();
+    let Some(out) = out else { return Ok(show(&text)?) };
     // Never over an existing maze: marks may already rest on it.
     let written = File::create_new(out).and_then(|mut file| file.write_all(text.as_bytes()));
-    Ok(written.map_err(|error| unwritable(out, &error))?)
+    Ok(written.map_err(|error| InputError::unwritable(out, &error))?)
 }
 
 fn draw(file: &Path, format: Option<Format>, out: Option<&Path>) -> anyhow::Result<()> {
     let maze = Maze::read(file)?;
-    if let Some(out) = out.filter(|out| out.canonicalize().ok() == file.canonicalize().ok()) {
+    if let Some(out) = out.filter(|out| is_same_file(out, file)) {
         return Err(InputError::new(out, None, "is the maze itself", "choose another name").into());
     }
     let by_extension = |out: &Path| {
@@ -139,22 +137,6 @@ fn draw(file: &Path, format: Option<Format>, out: Option<&Path>) -> anyhow::Resu
         Format::Svg => maze::draw::svg(&maze),
         Format::Dot => maze::draw::dot(&maze),
     };
-    let Some(out) = out else { return print(&picture) };
-    Ok(std::fs::write(out, picture).map_err(|error| unwritable(out, &error))?)
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> InputError {
-    let fix = match error.kind() {
-        ErrorKind::AlreadyExists => "choose another name, or delete the file first",
-        _ => "check that its folder exists and can be written",
-    };
-    InputError::new(path, None, format!("cannot be written: {error}"), fix)
-}
-
-/// A reader that stops early, such as `head`, is no fault.
-fn print(text: &str) -> anyhow::Result<()> {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        result => result.context("cannot write to standard output"),
-    }
+    let Some(out) = out else { return Ok(show(&picture)?) };
+    Ok(std::fs::write(out, picture).map_err(|error| InputError::unwritable(out, &error))?)
 }

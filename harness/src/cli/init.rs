@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{anyhow, ensure};
+use anyhow::ensure;
 
+use super::seed_or_random;
 use crate::terminal::show;
 use crate::{atomic, course, maze, templates};
 
@@ -42,7 +43,7 @@ impl Init {
         let seed = match self.seed {
             Some(seed) => seed,
             // Too many for a student to find by generating mazes until the released ones appear.
-            None => getrandom::u64().map_err(|error| anyhow!("cannot draw a seed: {error}"))? >> 1,
+            None => seed_or_random(None)? >> 1,
         };
         let mut files = templates::files(&format!("{:?}", self.template).to_lowercase());
         files
@@ -56,7 +57,7 @@ impl Init {
             );
         }
         for (path, text) in files {
-            atomic::write(&self.dir.join(path.strip_suffix(".in").unwrap_or(&path)), text)?;
+            atomic::write(&self.dir.join(path), text)?;
         }
         std::fs::create_dir_all(self.dir.join("submissions"))?;
         show(&format!(

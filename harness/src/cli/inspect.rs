@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::grade::keep_apart;
-use super::{Global, nearby};
+use super::{Global, graded, keep_apart, nearby};
 use crate::course::Course;
 use crate::input::key;
 use crate::moderation::{self, Decisions, INSPECTION_FILE, Roll, Worksheet};
 use crate::report::SourceStore;
-use crate::results::{self, Results};
+use crate::results::Results;
 use crate::terminal::{plain_line, show};
 
 #[derive(clap::Args)]
@@ -43,8 +42,7 @@ pub struct Inspect {
 impl Inspect {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let course = global.course()?;
-        let path =
-            self.results.clone().unwrap_or_else(|| course.root.join("reports").join(results::FILE));
+        let path = graded::path(self.results.as_deref(), global)?;
         let mut results = Results::read(&path)?;
         let roll = Roll::as_graded(&course, &results);
         let collected =
@@ -52,7 +50,7 @@ impl Inspect {
         let collected = collected.transpose()?;
         // Marks may have been entered since the last grading.
         Decisions::load(&course.root, &roll)?.apply(&mut results);
-        let store = SourceStore::in_reports(path.parent().unwrap_or(Path::new("")));
+        let store = SourceStore::beside(&path);
         let done = collected.map_or_else(|| self.write(&course, &results, &store), Ok)?;
         let findings = moderation::findings(&results);
         show(&(findings.iter().map(|line| plain_line(line) + "\n").collect::<String>() + &done))?;

@@ -26,8 +26,7 @@ impl Intake {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let course = global.course()?;
         let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
-        let intake::Intake { submissions, warnings } =
-            intake::collect(&submissions, &course.policy, &course.register, &course.layout())?;
+        let intake::Intake { submissions, warnings } = course.intake(&submissions)?;
         if self.json {
             let rows = submissions.iter().map(as_json).collect::<anyhow::Result<Vec<_>>>()?;
             let all = json!({ "format": 1, "submissions": rows, "warnings": warnings });

@@ -8,6 +8,7 @@ mod doctor;
 mod explain;
 mod export;
 mod grade;
+mod graded;
 mod graph;
 mod init;
 mod inspect;
@@ -25,9 +26,11 @@ mod watch;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::{anyhow, ensure};
 use clap::{Parser, Subcommand};
 
 use crate::course::Course;
+use crate::kit::resolved;
 use crate::sandbox::THREAD_STACK;
 
 /// Grades students' Rust bots in wasm sandboxes.
@@ -107,33 +110,39 @@ impl Cli {
             .stack_size(THREAD_STACK)
             .build_global()?;
         // `test` waits for its exercises, which must not take a worker from them.
-        if let Command::Test(test) = command {
-            let ended = roomy_thread().spawn(move || test.run(&global))?.join();
+        if matches!(command, Command::Test(_)) {
+            let ended = roomy_thread().spawn(move || command.run(&global))?.join();
             return ended.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
-        rayon::scope(|_| match command {
-            Command::Grade(grade) => grade.run(&global),
-            Command::Inspect(inspect) => inspect.run(&global),
-            Command::Publish(publish) => publish.run(&global),
-            Command::Diff(diff) => diff.run(&global),
-            Command::Explain(explain) => explain.run(&global),
-            Command::Test(_) => unreachable!("it has run above"),
-            Command::Submit(submit) => submit.run(&global),
-            Command::Release(release) => release.run(&global),
-            Command::Replay(replay) => replay.run(&global),
-            Command::Init(init) => init.run(),
-            Command::Check(check) => check.run(&global),
-            Command::Intake(intake) => intake.run(&global),
-            Command::Export(export) => export.run(&global),
-            Command::Autograde(autograde) => autograde.run(&global),
-            Command::Graph(graph) => graph.run(),
-            Command::Model(check) => check.run(),
-            Command::Play(play) => play.run(&global),
-            Command::Doctor(doctor) => doctor.run(&global),
-            Command::Cache(cache) => cache.run(),
-            Command::Completions(completions) => completions.run(),
-            Command::Man(man) => man.run(),
-        })
+        rayon::scope(|_| command.run(&global))
+    }
+}
+
+impl Command {
+    fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Grade(grade) => grade.run(global),
+            Self::Inspect(inspect) => inspect.run(global),
+            Self::Publish(publish) => publish.run(global),
+            Self::Diff(diff) => diff.run(global),
+            Self::Explain(explain) => explain.run(global),
+            Self::Test(test) => test.run(global),
+            Self::Submit(submit) => submit.run(global),
+            Self::Release(release) => release.run(global),
+            Self::Replay(replay) => replay.run(global),
+            Self::Init(init) => init.run(),
+            Self::Check(check) => check.run(global),
+            Self::Intake(intake) => intake.run(global),
+            Self::Export(export) => export.run(global),
+            Self::Autograde(autograde) => autograde.run(global),
+            Self::Graph(graph) => graph.run(),
+            Self::Model(check) => check.run(),
+            Self::Play(play) => play.run(global),
+            Self::Doctor(doctor) => doctor.run(global),
+            Self::Cache(cache) => cache.run(),
+            Self::Completions(completions) => completions.run(),
+            Self::Man(man) => man.run(),
+        }
     }
 }
 
@@ -155,6 +164,26 @@ fn roomy_thread() -> std::thread::Builder {
 /// 1 when a command finished but found something wrong.
 fn exit_code(all_well: bool) -> ExitCode {
     if all_well { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// The seed that the user gave, or else a new one.
+fn seed_or_random(given: Option<u64>) -> anyhow::Result<u64> {
+    let seed = given.map_or_else(getrandom::u64, Ok);
+    seed.map_err(|error| anyhow!("cannot draw a seed: {error}\n  fix: pass one with `--seed`"))
+}
+
+/// Whether writing to one would destroy the other.
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}
+
+fn keep_apart(out: &Path, submissions: &Path) -> anyhow::Result<()> {
+    ensure!(
+        !resolved(out)?.starts_with(resolved(submissions)?),
+        "{} is inside the submissions, which are never written\n  fix: choose another `--out`",
+        out.display()
+    );
+    Ok(())
 }
 
 /// A path as short as it can be shown from the current folder.

@@ -5,7 +5,6 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use botmark_fsp::{
     Budget, ErrorKind, Extent, Limits, Lts, Model, Note, Report, Role, System, Target, limits,
 };
@@ -13,6 +12,7 @@ use clap::Args;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
+use super::is_same_file;
 use crate::input::{InputError, read_text};
 use crate::terminal;
 
@@ -92,10 +92,7 @@ impl Check {
             true => as_json(&name, &report).to_string(),
             false => as_text(&name, &report),
         };
-        match writeln!(io::stdout(), "{shown}") {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-            written => written.context("cannot write to standard output")?,
-        }
+        terminal::show(&(shown + "\n"))?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -141,17 +138,14 @@ impl Check {
         write: impl Fn(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), InputError> {
         let Some(path) = path else { return Ok(()) };
-        if path.canonicalize().is_ok_and(|path| Some(path) == self.file.canonicalize().ok()) {
+        if is_same_file(path, &self.file) {
             return Err(InputError::new(path, None, "is the model itself", "choose another name"));
         }
         let written = File::create(path).map(BufWriter::new).and_then(|mut out| {
             write(&mut out)?;
             out.flush()
         });
-        written.map_err(|error| {
-            let fix = "check that its folder exists and can be written";
-            InputError::new(path, None, format!("cannot be written: {error}"), fix)
-        })
+        written.map_err(|error| InputError::unwritable(path, &error))
     }
 }
 

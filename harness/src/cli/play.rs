@@ -4,9 +4,9 @@ use std::io::BufRead;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, ensure};
 
-use super::{Global, exit_code};
+use super::{Global, exit_code, seed_or_random};
 use crate::build::Sources;
 use crate::cache::Cache;
 use crate::course::{Course, Exercise};
@@ -14,7 +14,7 @@ use crate::exercise::console::{self, End, User};
 use crate::lab::Lab;
 use crate::luck::Luck;
 use crate::terminal::{plain, show};
-use crate::{atomic, intake, templates};
+use crate::{atomic, templates};
 
 /// The template whose games can be played from anywhere.
 const BUILT_IN: &str = "nim";
@@ -49,8 +49,7 @@ impl Play {
         })?;
         let (file, sources) = self.work(course, exercise, &built_in)?;
 
-        let seed = self.seed.map_or_else(getrandom::u64, Ok);
-        let seed = seed.map_err(|error| anyhow!("cannot draw a seed: {error}"))?;
+        let seed = seed_or_random(self.seed)?;
         let lab = Lab::new(&course.root, seed, Cache::open());
         let build = exercise.kind.build(&lab, &file, &sources)?;
         let code = match build.code {
@@ -86,12 +85,13 @@ impl Play {
         let file = exercise.file.clone();
         let in_kit = !self.reference && course.root.join(&file).is_file();
         if let Some(path) = self.path.as_ref().or(in_kit.then_some(&course.root)) {
-            let intake = intake::single(path, &course.policy, &course.layout())?;
-            let work = intake.submissions.first().map(|first| first.work.sources()).transpose()?;
-            return match work.filter(|sources| sources.contains_key(&file)) {
-                Some(sources) => Ok((file, sources)),
-                None => bail!("{} has no {file}\n  fix: name the file so", path.display()),
-            };
+            let sources = course.work(path)?.work.sources()?;
+            ensure!(
+                sources.contains_key(&file),
+                "{} has no {file}\n  fix: name the file so",
+                path.display()
+            );
+            return Ok((file, sources));
         }
         eprintln!("Playing the reference solution.");
         let solution = course.solution()?;

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::ensure;
 
-use super::{Global, nearby};
+use super::{Global, graded, nearby};
 use crate::cache::Cache;
 use crate::lab::Lab;
 use crate::moderation::changes;
 use crate::publication::{self, Publication};
-use crate::results::{self, Results, Status};
+use crate::results::Status;
 use crate::terminal::{plain_line, show};
 
 #[derive(clap::Args)]
@@ -29,8 +29,7 @@ pub struct Publish {
 impl Publish {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let course = global.course()?;
-        let path = self.results.unwrap_or_else(|| course.root.join("reports").join(results::FILE));
-        let reviewed = Results::read(&path)?;
+        let reviewed = graded::figures(&graded::path(self.results.as_deref(), global)?)?;
         ensure!(
             reviewed.students.iter().any(|student| student.status == Status::Marked),
             "nobody has a mark yet, so there is nothing to freeze\n  fix: run `botmark grade` on the class's work"

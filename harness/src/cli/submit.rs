@@ -8,7 +8,7 @@ use anyhow::{Context, bail, ensure};
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::{Global, nearby};
+use super::{Global, is_same_file, nearby};
 use crate::atomic;
 use crate::build::Sources;
 use crate::cache::Cache;
@@ -46,9 +46,8 @@ impl Submit {
         // Packing makes the repairs that a strict course would not.
         let mut lenient = course.policy.clone();
         lenient.strict = false;
-        let found = intake::single(&path, &lenient, &course.layout())?.submissions.pop();
         let Submission { id: named, standing, record, work, .. } =
-            found.with_context(|| format!("{} holds no work", path.display()))?;
+            intake::single(&path, &lenient, &course.layout())?;
         if standing != Standing::Accepted {
             record.notes.iter().for_each(|note| eprintln!("error: {}", plain_line(note)));
             eprintln!("Nothing was packed or handed in. Mend that, and submit again.");
@@ -65,9 +64,8 @@ impl Submit {
 
         let packed = pack(&id, &work, &course)?;
         let file = self.zip_folder(&path)?.join(format!("{id}.zip"));
-        let is_input = file.canonicalize().is_ok_and(|zip| path.canonicalize().ok() == Some(zip));
         ensure!(
-            !is_input || std::fs::read(&file)? == packed.zip,
+            !is_same_file(&file, &path) || std::fs::read(&file)? == packed.zip,
             "packing would replace {}\n  fix: name another folder with `--out DIR`",
             path.display()
         );

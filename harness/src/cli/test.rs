@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc;
 
-use anyhow::Context;
 use serde_json::json;
 
 use super::{Global, exit_code, roomy_thread, watch};
@@ -13,7 +12,7 @@ use crate::build::Sources;
 use crate::cache::Cache;
 use crate::course::{Course, Exercise};
 use crate::exercise::Which;
-use crate::intake::{self, Standing};
+use crate::intake::{Standing, Submission};
 use crate::lab::Lab;
 use crate::pipeline::{Assessed, Setting, assess};
 use crate::report::{command, player, self_test};
@@ -104,14 +103,8 @@ impl Test {
             |&place: &usize| only.is_none_or(|only| only.name == course.exercises[place].name);
         let chosen = (0..course.exercises.len()).filter(is_chosen).collect();
         let path = self.path.clone().unwrap_or_else(|| course.enclosing_work());
-        let mut intake = intake::single(&path, &course.policy, &course.layout())?;
-        let submission = intake
-            .submissions
-            .pop()
-            .with_context(|| format!("{} holds no work", path.display()))?;
-        let notes = [intake.warnings, submission.record.notes].concat();
-        let (sources, standing) = (submission.work.sources()?, submission.standing);
-        Ok(Trial { course, chosen, path, sources, notes, standing })
+        let Submission { standing, record, work, .. } = course.work(&path)?;
+        Ok(Trial { course, chosen, path, sources: work.sources()?, notes: record.notes, standing })
     }
 
     /// Each exercise has a thread, so that rustc checks them all at once. A compile error is shown

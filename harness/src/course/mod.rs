@@ -14,7 +14,7 @@ pub use exercises::Exercise;
 
 use crate::build::{Sources, TARGET, Toolchain};
 use crate::input::{InputError, TomlFile, whole};
-use crate::intake::{Layout, Policy, Register};
+use crate::intake::{self, Intake, Layout, Policy, Register, Submission};
 use crate::marking::Rules;
 use crate::quality::Thresholds;
 use crate::report::Disclosure;
@@ -109,6 +109,23 @@ impl Course {
             }
         }
         Layout { files }
+    }
+
+    /// The class's hand-ins, as this course's rules take them.
+    pub fn intake(&self, submissions: &Path) -> anyhow::Result<Intake> {
+        intake::collect(submissions, &self.policy, &self.register, &self.layout())
+    }
+
+    /// One folder, archive or file, taken by itself.
+    pub fn work(&self, path: &Path) -> anyhow::Result<Submission> {
+        intake::single(path, &self.policy, &self.layout())
+    }
+
+    /// The weight that makes 100, when only these `exercises` are marked.
+    pub fn full_weight<'a>(&self, exercises: impl IntoIterator<Item = &'a Exercise>) -> f64 {
+        let mut weights: Vec<f64> = exercises.into_iter().map(|each| each.weight).collect();
+        weights.sort_by(|a, b| b.total_cmp(a));
+        weights.iter().take(self.rules.best).sum()
     }
 
     /// The folder, from here upward, that has an exercise's file in its proper place; or else here.

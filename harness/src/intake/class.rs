@@ -1,4 +1,4 @@
-//! The whole class, or one self-test, from files to submissions.
+//! The whole class, from files to submissions.
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -110,10 +110,7 @@ pub fn list(path: &Path, is_kit: bool) -> Result<Vec<Entry>, InputError> {
         true => path.read_dir().map(|_| list_folder(path, is_kit)),
         false => Entry::on_disk(path).map(|entry| vec![entry]),
     };
-    listed.map_err(|error| {
-        let cause = format!("cannot be read: {error}");
-        InputError::new(path, None, cause, "check the path and its permissions")
-    })
+    listed.map_err(|error| InputError::unreadable(path, &error))
 }
 
 /// The last part of a path that may be `.`.

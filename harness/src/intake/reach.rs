@@ -112,13 +112,11 @@ fn modules<'a>(
 fn included<'a>(text: &str, file: &Entry, files: &'a [Entry]) -> Vec<(String, &'a Entry)> {
     let named: BTreeSet<String> =
         INCLUDED.captures_iter(text).map(|c| c[1].replace('\\', "/")).take(SOURCE_FILES).collect();
-    let usable =
-        |other: &&Entry| !names::is_tooling(&other.path) && !names::in_documentation(&other.path);
     let mut found = Vec::new();
     for relative in named {
         let Some(path) = resolve(folder(&file.path), &relative) else { continue };
         let same = files.iter().filter(|other| other.path.eq_ignore_ascii_case(&path));
-        found.extend(same.filter(usable).map(|other| (relative.clone(), other)));
+        found.extend(same.filter(can_be_source).map(|other| (relative.clone(), other)));
     }
     found
 }
@@ -137,15 +135,17 @@ fn strays<'a>(
         if has_path || beside.iter().any(|(path, _)| *path == name || *path == nested) {
             continue;
         }
-        let usable =
-            |file: &&Entry| !names::is_tooling(&file.path) && !names::in_documentation(&file.path);
-        let named = files.iter().filter(|file| file_name(&file.path) == name).filter(usable);
+        let named = files.iter().filter(|file| file_name(&file.path) == name).filter(can_be_source);
         if let [only] = named.collect::<Vec<_>>()[..] {
             findings.repair(format!("{} is not beside the file that declares it", only.path));
             found.push((name, only));
         }
     }
     found
+}
+
+fn can_be_source(file: &&Entry) -> bool {
+    !names::is_tooling(&file.path) && !names::in_documentation(&file.path)
 }
 
 /// `relative` as seen from `folder`, unless it leaves the submission or is no name on Windows.

@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use super::files::{Entry, Reader};
 use super::parcel::{Arrival, Parcel};
 use super::{Policy, ids, names};
+use crate::digest::hash;
 use crate::input::decode;
 
 const FORMAT: u32 = 1;
@@ -52,7 +53,7 @@ pub fn deliver(
         format: FORMAT,
         student_id: id.to_owned(),
         time: now,
-        blake3: blake3::hash(zip_bytes).to_hex().to_string(),
+        blake3: hash(zip_bytes),
         size: zip_bytes.len() as u64,
         declared,
     };
@@ -65,7 +66,7 @@ pub fn deliver(
     write_through(&attempt.join(&zip_name), zip_bytes)?;
     write_through(&attempt.join(RECEIPT), &json)?;
     write_through(&copy, zip_bytes)?;
-    let name = format!("{}-{}", now.strftime("%Y%m%dT%H%M%SZ"), &blake3::hash(&json).to_hex()[..8]);
+    let name = format!("{}-{}", now.strftime("%Y%m%dT%H%M%SZ"), &hash(&json)[..8]);
     if !attempts.join(&name).exists() {
         fs::rename(attempt, attempts.join(name))?;
     }

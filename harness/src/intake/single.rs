@@ -7,11 +7,11 @@ use super::files::{self, Content, Entry};
 use super::identify::Identifier;
 use super::parcel::Parcel;
 use super::reach::SOURCE_BYTES;
-use super::{Intake, Layout, Policy, Record, Register, names};
+use super::{Layout, Policy, Record, Register, Submission, names};
 use crate::input::read_text;
 
 /// Gives the work whenever it can be found, with notes on what real intake would make of it.
-pub fn single(path: &Path, policy: &Policy, layout: &Layout) -> anyhow::Result<Intake> {
+pub fn single(path: &Path, policy: &Policy, layout: &Layout) -> anyhow::Result<Submission> {
     let is_kit = path.join("assignment.toml").is_file();
     let mut entries = files::list(path, is_kit)?;
     let origin = files::name_of(path);
@@ -37,7 +37,7 @@ pub fn single(path: &Path, policy: &Policy, layout: &Layout) -> anyhow::Result<I
     let record = Record { origin, ..Record::default() };
     let choice = Choice { name: None, record, findings: contents.findings, work: contents.work };
     let id = parcel.owner.unwrap_or_else(|| "you".to_owned());
-    Ok(Intake { submissions: vec![choice.into_submission(id, policy)], warnings: Vec::new() })
+    Ok(choice.into_submission(id, policy))
 }
 
 /// The modules beside a lone source file, without which it would not compile.
@@ -86,8 +86,7 @@ mod tests {
             ("code", Standing::Rejected),
             ("code/bot.rs", Standing::Rejected),
         ] {
-            let taken =
-                single(&kit.path().join(path), &policy, &layout).unwrap().submissions.remove(0);
+            let taken = single(&kit.path().join(path), &policy, &layout).unwrap();
             assert_eq!((&*taken.id, taken.standing), ("you", standing), "{:?}", taken.record);
             assert_eq!(
                 taken.work.sources().unwrap(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fs, io};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Scratch;
 use super::files::{Entry, Reader, spool};
@@ -18,7 +18,7 @@ pub struct Work {
 }
 
 /// A file for the instructor to read.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Serialize)]
 pub struct Document {
     /// Relative, with `/` and no `..`. The rest of it is the student's choice.
     pub path: String,

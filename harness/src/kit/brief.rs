@@ -19,10 +19,8 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
             break;
         }
     }
-    let marked = course.exercises.iter().filter(|exercise| exercise.weight > 0.0);
-    let mut weights: Vec<f64> = marked.map(|exercise| exercise.weight).collect();
-    weights.sort_by(|a, b| b.total_cmp(a));
-    let possible: f64 = weights.iter().take(course.rules.best).sum();
+    let marked = course.exercises.iter().filter(|exercise| exercise.weight > 0.0).count();
+    let possible = course.full_weight(&course.exercises);
     let exercises = course.exercises.iter().map(|exercise| section(exercise, possible));
     let rules = &course.rules;
     let mazes = mazes(course, &mut files)?;
@@ -31,7 +29,7 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
         "title": title,
         "rustc": rustc,
         "exercises": exercises.collect::<anyhow::Result<Vec<_>>>()?,
-        "best": (rules.best < weights.len()).then_some(rules.best),
+        "best": (rules.best < marked).then_some(rules.best),
         "functionality": figure(100.0 - rules.quality),
         "quality": figure(rules.quality),
         "absolute": figure(100.0 - rules.comparative),

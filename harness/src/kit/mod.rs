@@ -15,7 +15,7 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 
 pub use changes::watch;
-pub use destination::check_destination;
+pub use destination::{check_destination, resolved};
 pub use pack::pack;
 
 use crate::build::Sources;

@@ -8,7 +8,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::Files;
 use crate::course::Course;
-use crate::intake::{self, Work};
+use crate::intake::Work;
 
 const DOCUMENTATION: &str = "documentation/";
 
@@ -40,14 +40,13 @@ pub fn pack(id: &str, work: &Work, course: &Course) -> anyhow::Result<Packed> {
     let folder = tempfile::tempdir()?;
     let trial = folder.path().join(format!("{id}.zip"));
     std::fs::write(&trial, &zip)?;
-    for taken in intake::single(&trial, &course.policy, &course.layout())?.submissions {
-        ensure!(
-            taken.record.notes.is_empty() && taken.work.sources()? == sources,
-            "the course would not take this work as it is: {}\n  fix: mend that and submit again; \
-             nothing was handed in",
-            taken.record.notes.join("; ")
-        );
-    }
+    let taken = course.work(&trial)?;
+    ensure!(
+        taken.record.notes.is_empty() && taken.work.sources()? == sources,
+        "the course would not take this work as it is: {}\n  fix: mend that and submit again; \
+         nothing was handed in",
+        taken.record.notes.join("; ")
+    );
     Ok(Packed { zip, paths: files.into_keys().collect() })
 }
 

@@ -42,9 +42,7 @@ impl Metadata {
 /// Feedback on released cases shows at once. A mark that rests on hidden ones waits for publication,
 /// or resubmitting would probe them.
 pub fn results(marked: &Autograded<'_>, total: f64, points: f64) -> Value {
-    let mut weights: Vec<f64> = marked.exercises.iter().map(|exercise| exercise.weight).collect();
-    weights.sort_by(|a, b| b.total_cmp(a));
-    let possible: f64 = weights.iter().take(marked.course.rules.best).sum();
+    let possible = marked.course.full_weight(marked.exercises.iter().copied());
     let counted = marked.student.total.iter().flat_map(|total| &total.counted);
     let mut tests = Vec::new();
     for (number, (exercise, attempt)) in (1..).zip(marked.attempts()) {

@@ -13,8 +13,8 @@ use crate::exercise::Program;
 use crate::lab::Lab;
 use crate::moderation::{Decisions, Roll, changes};
 use crate::report::{self, SourceStore};
-use crate::results::{Results, Student};
-use crate::{atomic, intake, pipeline};
+use crate::results::Results;
+use crate::{atomic, pipeline};
 
 const REGRADE: &str = "run `botmark grade`, look over the marks, and publish again";
 
@@ -55,15 +55,13 @@ pub fn publish(
         );
     }
 
-    let sources = |student: &Student| {
-        let each = student.exercises.iter().map(|attempt| store.load(attempt));
-        Ok(each.collect::<anyhow::Result<Vec<_>>>()?.into_iter().flatten().collect())
-    };
     let mut fields = BTreeMap::new();
     for exercise in course.exercises.iter().filter(|exercise| exercise.kind.contest().is_some()) {
         let programs = match &frozen {
             Some(frozen) => frozen.field(&exercise.name)?.programs,
-            None => pipeline::rerun::field(lab, exercise, &results, sources)?,
+            None => {
+                pipeline::rerun::field(lab, exercise, &results, |student| store.load_all(student))?
+            }
         };
         for program in &programs {
             atomic::write(&program_path(&folder, &program.hash), &program.code)?;
@@ -107,12 +105,7 @@ fn grade_copy(
     frozen: Option<&Publication>,
 ) -> anyhow::Result<Results> {
     let course = Course::load(root, None)?;
-    let intake = intake::collect(
-        &root.join("submissions"),
-        &course.policy,
-        &course.register,
-        &course.layout(),
-    )?;
+    let intake = course.intake(&root.join("submissions"))?;
     let decisions = Decisions::load(root, &Roll::before_grading(&course, &intake))?;
     pipeline::grade(lab, &course, &intake, store, &decisions, frozen)
 }

@@ -7,7 +7,7 @@ use anyhow::Context;
 use crate::atomic;
 use crate::build::Sources;
 use crate::digest::hash;
-use crate::results::Attempt;
+use crate::results::{Attempt, Student};
 
 pub struct SourceStore(PathBuf);
 
@@ -16,6 +16,11 @@ impl SourceStore {
 
     pub fn in_reports(out: &Path) -> Self {
         Self(out.join(Self::FOLDER))
+    }
+
+    /// The store that belongs to a `results.json`.
+    pub fn beside(results: &Path) -> Self {
+        Self(results.with_file_name(Self::FOLDER))
     }
 
     /// A name only ever holds one text, so this cannot harm the reports that are already there.
@@ -40,6 +45,15 @@ impl SourceStore {
             Ok((file.clone(), text))
         };
         attempt.files.iter().map(read).collect()
+    }
+
+    /// All of a student's files together, which is how the cache knows their builds.
+    pub fn load_all(&self, student: &Student) -> anyhow::Result<Sources> {
+        let mut all = Sources::new();
+        for attempt in &student.exercises {
+            all.extend(self.load(attempt)?);
+        }
+        Ok(all)
     }
 
     fn path(&self, hash: &str) -> PathBuf {

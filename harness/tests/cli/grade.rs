@@ -88,6 +88,34 @@ fn a_changed_helper_file_is_never_served_from_the_cache() {
 }
 
 #[test]
+fn the_results_before_the_last_change_are_kept() {
+    let course = Scratch::greedy();
+    course.write("roster.csv", "student_id\na1");
+    let grade = || course.run(&["grade"]).exits(0);
+    grade();
+    grade();
+    let first = course.read("reports/results.json");
+    assert!(!course.path("reports/previous-results.json").exists());
+    course.write("roster.csv", "student_id\na2");
+    grade();
+    grade();
+    assert_eq!(course.read("reports/previous-results.json"), first);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_starter_that_is_linked_in_still_earns_nothing() {
+    let course = Scratch::greedy();
+    let link = course.path(&format!("starter/{GREEDY}"));
+    course.write("shared.rs", bot(WANDER));
+    fs::create_dir_all(link.parent().unwrap()).unwrap();
+    std::os::unix::fs::symlink(course.path("shared.rs"), link).unwrap();
+    course.hand_in("u0000001", GREEDY, bot(WANDER));
+    course.run(&["grade"]).exits(0).says("the starter, unchanged");
+    assert_eq!(course.marks()["u0000001"]["total"], "0.00");
+}
+
+#[test]
 fn without_rustc_nobody_gets_a_zero() {
     let course = class();
     Ran::from(course.command(&["grade"]).env("BOTMARK_RUSTC", "/no/such/rustc"))
@@ -133,7 +161,9 @@ fn a_bad_course_is_refused_with_file_line_and_cause_before_any_grading() {
         assert!(!course.path("reports").exists());
     }
     let course = Scratch::greedy();
-    course.run(&["grade", "--out", "submissions/reports"]).exits(2).says("never written");
+    for out in ["submissions/reports", "new/../submissions/reports"] {
+        course.run(&["grade", "--out", out]).exits(2).says("never written");
+    }
     course.write(
         "graphs/hidden/bad.toml",
         "entries = ['A']\nexits = ['B']\nedges = ['A -> C']\n[nodes]\nA = 1\nB = 0",

@@ -72,7 +72,7 @@ fn late_work_is_refused_but_its_zip_is_kept() {
     submit(&course, &["--id", "u1234567"]).exits(1).says("2001-01-01 23:59:59");
     assert!(nothing_arrived(&course) && course.path(ZIP).is_file());
     submit(&course, &["--id", "u1234567", "--extension"]).exits(0).says("Delivered");
-    course.run(&["grade"]);
+    course.run(&["grade"]).exits(0);
     assert_eq!(course.marks()["u1234567"]["status"], "rejected");
 }
 

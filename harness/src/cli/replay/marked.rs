@@ -1,44 +1,30 @@
 //! A run as it was marked, from the reports' own copy of the sources.
 
-use std::path::Path;
-
 use anyhow::Context;
 use serde_json::{Value, to_value};
 
 use super::{Replay, Rerun, performance};
-use crate::build::Sources;
 use crate::cache::Cache;
+use crate::cli::{Global, graded};
 use crate::course::{Course, Exercise};
 use crate::exercise::{self, Case, Performance, Program};
 use crate::lab::Lab;
 use crate::pipeline::{provenance, rerun};
 use crate::report::SourceStore;
-use crate::results::{self, Provenance, Results, Student};
-use crate::terminal::plain_line;
+use crate::results::{Provenance, Results, Student};
 
 impl Replay {
     pub(super) fn as_marked(
         &self,
+        global: &Global,
         course: &Course,
         exercise: &Exercise,
         id: &str,
     ) -> anyhow::Result<Rerun> {
-        let path = match &self.results {
-            Some(folder) if folder.is_dir() => folder.join(results::FILE),
-            Some(file) => file.clone(),
-            None => course.root.join("reports").join(results::FILE),
-        };
+        let path = graded::path(self.results.as_deref(), global)?;
         let results = Results::read(&path)?;
-        let student = results.students.iter().find(|student| student.id.eq_ignore_ascii_case(id));
-        let student = student.with_context(|| {
-            format!(
-                "{} has no student `{}`\n  fix: take the id from marks.csv",
-                path.display(),
-                plain_line(id)
-            )
-        })?;
-        let attempt = student.exercises.iter().find(|attempt| attempt.name == exercise.name);
-        let attempt = attempt.with_context(|| {
+        let student = graded::student(&results, id)?;
+        let attempt = student.attempt(&exercise.name).with_context(|| {
             format!(
                 "{}'s work on {} was not run ({})",
                 student.id,
@@ -50,14 +36,8 @@ impl Replay {
         let case = self.case(recorded)?;
 
         let lab = Lab::new(&course.root, results.provenance.seed, Cache::open());
-        let store = SourceStore::in_reports(path.parent().unwrap_or(Path::new(".")));
-        // All of a student's files together, which is how the cache knows their builds.
-        let sources = |student: &Student| {
-            let each = student.exercises.iter().map(|attempt| store.load(attempt));
-            anyhow::Ok(
-                each.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect::<Sources>(),
-            )
-        };
+        let store = SourceStore::beside(&path);
+        let sources = |student: &Student| store.load_all(student);
         let mut warnings = drift(&results.provenance, &provenance(&lab, course), &exercise.name);
         let program = rerun::program(&lab, exercise, &sources(student)?)?;
         if attempt.code_hash.as_ref() != Some(&program.hash) {

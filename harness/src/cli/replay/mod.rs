@@ -5,9 +5,10 @@ mod marked;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 
 use super::{Global, exit_code, nearby};
+use crate::atomic;
 use crate::cache::Cache;
 use crate::course::{Course, Exercise};
 use crate::exercise::{self, Case, Performance, Which};
@@ -16,7 +17,6 @@ use crate::pipeline::{Setting, assess};
 use crate::report::player::{self, Showing};
 use crate::results::Attempt;
 use crate::terminal::{plain, plain_line, show};
-use crate::{atomic, intake};
 
 #[derive(clap::Args)]
 pub struct Replay {
@@ -69,7 +69,7 @@ impl Replay {
         let course = Course::load(&global.root()?, self.graph.as_deref())?;
         let exercise = course.exercise(&self.exercise)?;
         let Rerun { case, replay, mut warnings, agrees } = match &self.id {
-            Some(id) => self.as_marked(&course, exercise, id)?,
+            Some(id) => self.as_marked(global, &course, exercise, id)?,
             None => self.afresh(&course, exercise)?,
         };
         if agrees == Some(false) {
@@ -107,14 +107,13 @@ impl Replay {
     fn afresh(&self, course: &Course, exercise: &Exercise) -> anyhow::Result<Rerun> {
         let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), Cache::open());
         let path = self.work.clone().unwrap_or_else(|| course.enclosing_work());
-        let intake = intake::single(&path, &course.policy, &course.layout())?;
-        let submission = intake.submissions.first().with_context(|| {
-            format!(
-                "{} holds no work\n  fix: give a student's id, or `--work PATH`",
-                path.display()
-            )
-        })?;
-        let assessed = assess(&lab, course, exercise, &submission.work.sources()?, Setting::Alone);
+        let sources = course.work(&path)?.work.sources()?;
+        ensure!(
+            !sources.is_empty(),
+            "{} holds no work\n  fix: give a student's id, or `--work PATH`",
+            path.display()
+        );
+        let assessed = assess(&lab, course, exercise, &sources, Setting::Alone);
         let case = self.case(performance(&assessed.attempt)?)?;
         let program = assessed.program.as_ref().context("the work was not built")?;
         let replay = exercise.kind.replay(&lab, program, &[], self.which(exercise, &case))?;

@@ -21,7 +21,6 @@ pub struct Row<'a> {
     next: Option<&'a str>,
     evidence: Option<&'a str>,
     curve: Option<Curve>,
-    run: Option<u32>,
     command: Option<String>,
     pub clip: Option<&'a str>,
 }
@@ -51,7 +50,6 @@ pub fn rows<'a>(cases: &'a [Case], command: impl Fn(&Case) -> Option<String>) ->
             next,
             evidence: case.evidence.as_deref(),
             curve: curve(&case.curve),
-            run: case.run,
             command: command(case).filter(|_| cost_marks(case)),
             clip: None,
         }

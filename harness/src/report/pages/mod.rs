@@ -38,7 +38,6 @@ const FEEDBACK: &str = "feedback";
 /// Every page, written in full but not yet in its place.
 pub struct Pages {
     shelf: Shelf,
-    ids: BTreeSet<String>,
     documents: BTreeSet<String>,
     has_moodle_zip: bool,
 }
@@ -91,20 +90,16 @@ impl Pages {
         let has_moodle_zip = moodle::pack(&shelf, results)?;
         let page = templates.render("class.html", "", &class::view(results, has_moodle_zip))?;
         shelf.put(INDEX, page.as_bytes())?;
-        Ok(Self {
-            shelf,
-            ids: results.students.iter().map(|student| student.id.clone()).collect(),
-            documents: documents.into_iter().flatten().collect(),
-            has_moodle_zip,
-        })
+        Ok(Self { shelf, documents: documents.into_iter().flatten().collect(), has_moodle_zip })
     }
 
     /// Puts the pages in place, then removes what we wrote for work that is gone.
     pub fn commit(self, results: &Results) -> anyhow::Result<()> {
         let shelf = &self.shelf;
         shelf.commit()?;
+        let ids: BTreeSet<&str> = results.students.iter().map(|student| &*student.id).collect();
         for folder in [STUDENTS, FEEDBACK] {
-            shelf.sweep(folder, |id| self.ids.contains(id), templates::is_page_of)?;
+            shelf.sweep(folder, |id| ids.contains(id), templates::is_page_of)?;
         }
         let is_named_by_hash = |name: &str, bytes: &[u8]| crate::digest::hash(bytes) == name;
         shelf.sweep(documents::FOLDER, |hash| self.documents.contains(hash), is_named_by_hash)?;
