@@ -7,12 +7,13 @@ macro_rules! files {
 /// Every file under `src/`, by its path there.
 pub const FILES: &[(&str, &str)] = files![
     "adjustment.rs",
+    "arena.rs",
     "bot.rs",
-    "console.rs",
     "broker.rs",
+    "console.rs",
     "dealer.rs",
-    "executor.rs",
     "ending.rs",
+    "executor.rs",
     "guest.rs",
     "lib.rs",
     "locks.rs",
