@@ -1,6 +1,6 @@
 //! A bot's picture of the maze.
 
-use std::collections::BTreeMap;
+use std::fmt;
 
 use crate::{Message, NodeId, Visit};
 
@@ -20,9 +20,10 @@ use crate::{Message, NodeId, Visit};
 /// assert_eq!(map.unvisited().collect::<Vec<_>>(), here.neighbours());
 /// assert_eq!(Map::from_bytes(&map.to_bytes()), Some(map));
 /// ```
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Map<T> {
-    nodes: BTreeMap<NodeId, (Option<Seen>, T)>,
+    /// In order of id. A `BTreeMap` is slow to compile, and would be compiled again for every bot.
+    nodes: Vec<(NodeId, (Option<Seen>, T))>,
 }
 
 crate::message! {
@@ -44,7 +45,7 @@ impl<T> Default for Map<T> {
 impl<T> Map<T> {
     /// A map with nothing on it.
     pub fn new() -> Self {
-        Self { nodes: BTreeMap::new() }
+        Self { nodes: Vec::new() }
     }
 
     /// How many nodes are on the map, visited or not.
@@ -64,7 +65,7 @@ impl<T> Map<T> {
 
     /// Every node on the map, in order of id.
     pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
-        self.nodes.keys().copied()
+        self.nodes.iter().map(|(node, _)| *node)
     }
 
     /// The nodes that no recorded visit was at. One where bots only ever die stays here for good.
@@ -99,11 +100,20 @@ impl<T> Map<T> {
 
     /// Your note on `node`, if it is on the map.
     pub fn note(&self, node: NodeId) -> Option<&T> {
-        self.nodes.get(&node).map(|(_, note)| note)
+        self.find(node).map(|(_, note)| note)
     }
 
     fn seen(&self, node: NodeId) -> Option<&Seen> {
-        self.nodes.get(&node).and_then(|(seen, _)| seen.as_ref())
+        self.find(node).and_then(|(seen, _)| seen.as_ref())
+    }
+
+    fn find(&self, node: NodeId) -> Option<&(Option<Seen>, T)> {
+        Some(&self.nodes[self.place(node).ok()?].1)
+    }
+
+    /// Where the node is, or else where it would go.
+    fn place(&self, node: NodeId) -> Result<usize, usize> {
+        self.nodes.binary_search_by_key(&node, |(known, _)| *known)
     }
 }
 
@@ -115,7 +125,7 @@ impl<T: Default> Map<T> {
                 self.note_mut(neighbour);
             }
         }
-        let (seen, note) = self.nodes.entry(here.node()).or_default();
+        let (seen, note) = self.find_or_add(here.node());
         seen.get_or_insert_with(|| Seen {
             neighbours: here.neighbours().to_vec(),
             is_entry: here.is_entry(),
@@ -126,7 +136,7 @@ impl<T: Default> Map<T> {
 
     /// Your note on `node`, to change. A node that is not on the map is added.
     pub fn note_mut(&mut self, node: NodeId) -> &mut T {
-        &mut self.nodes.entry(node).or_default().1
+        &mut self.find_or_add(node).1
     }
 
     /// Adds all that `other` knows. For each of its nodes, `combine` gets your note and its note.
@@ -140,10 +150,24 @@ impl<T: Default> Map<T> {
     /// ```
     pub fn merge(&mut self, other: Self, mut combine: impl FnMut(&mut T, T)) {
         for (node, (their_view, their_note)) in other.nodes {
-            let (seen, note) = self.nodes.entry(node).or_default();
+            let (seen, note) = self.find_or_add(node);
             *seen = seen.take().or(their_view);
             combine(note, their_note);
         }
+    }
+
+    fn find_or_add(&mut self, node: NodeId) -> &mut (Option<Seen>, T) {
+        let place = self.place(node).unwrap_or_else(|place| {
+            self.nodes.insert(place, (node, Default::default()));
+            place
+        });
+        &mut self.nodes[place].1
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Map<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.nodes.iter().map(|(node, known)| (node, known))).finish()
     }
 }
 
@@ -153,6 +177,27 @@ impl<T: Message> Message for Map<T> {
     }
 
     fn decode(input: &mut &[u8]) -> Option<Self> {
-        Some(Self { nodes: Message::decode(input)? })
+        let map = Self { nodes: Message::decode(input)? };
+        map.nodes.is_sorted_by(|(a, _), (b, _)| a < b).then_some(map)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nodes_stay_in_order_however_they_are_learnt() {
+        let (mut ours, mut theirs) = (Map::<u8>::new(), Map::new());
+        *ours.record(&Visit::builder().node(5).neighbours([9, 1]).build()) = 1;
+        *theirs.record(&Visit::builder().node(9).neighbours([5, 3]).exit().build()) = 2;
+        ours.merge(theirs, |note, other| *note += other);
+        let notes: Vec<(u32, u8)> = ours.iter().map(|(node, note)| (node.into(), *note)).collect();
+        assert_eq!(notes, [(1, 0), (3, 0), (5, 1), (9, 2)]);
+        assert_eq!(ours.exits().collect::<Vec<_>>(), [9.into()]);
+        assert_eq!(ours.note(4.into()), None);
+
+        ours.nodes.swap(0, 1);
+        assert_eq!(Map::<u8>::from_bytes(&ours.to_bytes()), None);
     }
 }
