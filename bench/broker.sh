@@ -20,7 +20,7 @@ mark() {
 TIMEFORMAT='%U %S'
 printf '%-56s %9s %6s %12s\n' broker schedules 'CPU s' schedules/s
 cd "$root"
-for broker in harness/templates/maze/solution/code/deals/*.rs harness/tests/cli/brokers/*.rs \
+for broker in harness/templates/maze/solution/{code/deals,documentation}/*.rs harness/tests/cli/brokers/*.rs \
     submissions/*/code/deals/node.rs; do
     cp "$broker" "$scratch/work/code/deals/node.rs"
     # The first seed fills the cache with the compile; each later one searches afresh.

@@ -7,7 +7,8 @@ use crate::support::{Ran, Scratch};
 pub const NODE: &str = "code/deals/node.rs";
 
 pub const QUEUE: &str = include_str!("../../templates/maze/solution/code/deals/node.rs");
-pub const SLOT: &str = include_str!("../../templates/maze/solution/code/deals/standard.rs");
+pub const SLOT: &str =
+    include_str!("../../templates/maze/solution/documentation/standard_broker.rs");
 pub const EXCHANGER: &str = include_str!("brokers/exchanger.rs");
 pub const LEDGER: &str = include_str!("brokers/ledger.rs");
 pub const TICKETS: &str = include_str!("brokers/tickets.rs");
