@@ -19,7 +19,7 @@ SOUND = ["u6104822", "u6157308", "u6230957", "u6318440", "u6609128", "u6978233"]
 MODELS = [ROOT / "harness/templates/maze/solution"] + [ROOT / "submissions" / name for name in SOUND]
 
 
-def make(folder: Path, students: int, exercises: list[str], mazes: int | None) -> None:
+def make(folder: Path, students: int, exercises: list[str], mazes: int | None, searching: bool = False) -> None:
     shutil.copytree(ROOT / "graphs", folder / "graphs")
     for maze in solo_mazes(folder)[mazes:] if mazes else []:
         maze.unlink()
@@ -29,26 +29,17 @@ def make(folder: Path, students: int, exercises: list[str], mazes: int | None) -
     for number in range(students):
         work = folder / "submissions" / f"u{number:07}"
         # In turn, so that a class ten times the size has the same mix.
-        model = MODELS[number % 10 % len(MODELS)]
+        model = MODELS[0 if searching else number % 10 % len(MODELS)]
         for exercise in exercises:
             part = Path(FILES[exercise]).parent
             if not (work / part).exists():
                 has_it = (model / FILES[exercise]).exists()
                 shutil.copytree((model if has_it else MODELS[0]) / part, work / part)
             salt(work / FILES[exercise], luck.getrandbits(30))
-
-
-def make_spender(folder: Path) -> None:
-    make(folder, 0, [], None)
-    spin = "let mut n = 1u64; loop { n = std::hint::black_box(n).wrapping_mul(31) ^ 7; }"
-    for exercise in ("greedy", "quick", "dealer"):
-        starter = (ROOT / "harness/templates/maze/starter" / FILES[exercise]).read_text()
-        file = folder / "submissions/u0000000" / FILES[exercise]
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(starter.replace("-> Move {", "-> Move {" + spin))
-        with (folder / "assignment.toml").open("a") as settings:
-            settings.write(f'[[exercise]]\nname = "{exercise}"\n')
-            settings.write("" if exercise == "dealer" else "fuel_strikes = 50\n")
+        for explorer in work.rglob("explorer.rs") if searching else []:
+            learn, search = "self.learn(here);", "std::hint::black_box(Search::new(self.knowledge.map(), here));"
+            assert learn in explorer.read_text()
+            explorer.write_text(explorer.read_text().replace(learn, learn + search))
 
 
 def salt(file: Path, number: int) -> None:

@@ -1,6 +1,7 @@
 """Running a command and reading what it cost."""
 
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -35,7 +36,9 @@ def run(command: list[str], folder: Path, stdin: str = "", codes: tuple[int, ...
         output = printed.read()
     if child.returncode not in codes:
         sys.exit(f"{' '.join(command)} exited with {child.returncode}\n{output}")
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024), output
+    # A child's peak starts at its parent's, so one that is no higher says nothing.
+    peak = usage.ru_maxrss if usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss else 0
+    return Cost(usage.ru_utime + usage.ru_stime, wall, peak / 1024), output
 
 
 def row(name: str, cost: Cost, remark: str = "") -> None:

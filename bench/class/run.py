@@ -11,6 +11,7 @@ from typing import Any
 
 import baseline
 import course
+import spender
 from measure import Cost, row, run
 
 PARTS = ["baseline", "regrade", "one-core", "self-test", "all-fuel"]
@@ -25,11 +26,13 @@ class Bench:
         self.first = self.course / "submissions/u0000000"
         os.environ["BOTMARK_CACHE"] = str(folder / "cache")
 
-    def grade(self, *more: str, launcher: tuple[str, ...] = ()) -> tuple[Cost, dict[str, Any]]:
+    def grade(self, *more: str, launcher: tuple[str, ...] = (), codes: tuple[int, ...] = (0,)) -> tuple[Cost, dict[str, Any]]:
         timings = self.folder / "timings.json"
         limited = ["sh", "-c", 'ulimit -n 1024 && exec "$@"', "sh", *launcher]
-        cost, _ = run([*limited, self.botmark, "grade", "--timings", str(timings), *more], self.course)
-        return cost, json.loads(timings.read_text())
+        cost, _ = run([*limited, self.botmark, "grade", "--timings", str(timings), *more], self.course, codes=codes)
+        report = json.loads(timings.read_text())
+        cost.peak_mib = max(cost.peak_mib, *(phase["peak_mib"] for phase in report["phases"]))
+        return cost, report
 
     def results(self) -> dict[str, Any]:
         return json.loads((self.course / "reports/results.json").read_text())
@@ -89,11 +92,14 @@ class Bench:
         row("self-test with a type error", run(test, self.course, codes=(1,))[0])
 
     def all_fuel(self, _: Cost) -> None:
-        """A loop that is never cut short burns all the fuel that a bot just under the limits could."""
-        self.course = self.folder / "all-fuel"
-        course.make_spender(self.course)
-        cost, timings = self.grade()
-        row("one student using all fuel", cost, f"{timings['work']['guest calls']['count']} guest calls")
+        for name, loop in (("arithmetic", spender.ARITHMETIC), ("cache misses", spender.CACHE_MISSES)):
+            self.course = self.folder / name
+            spender.make_course(self.course, loop)
+            cost, timings = self.grade(codes=(0, 1))
+            outcomes = [f"{each['name']} {each['status']}" for each in self.results()["students"][0]["exercises"]]
+            row(f"all fuel, on {name}", cost, ", ".join(outcomes))
+            contest = next(phase for phase in timings["phases"] if phase["name"] == "contest")
+            row("  contest", Cost(contest["cpu"], contest["wall"]))
 
 
 def main() -> None:
@@ -101,6 +107,7 @@ def main() -> None:
     parser.add_argument("--students", type=int, default=20)
     parser.add_argument("--exercises", nargs="+", choices=course.FILES, default=list(course.FILES))
     parser.add_argument("--mazes", type=int, help="use only this many mazes for greedy and quick")
+    parser.add_argument("--searching", action="store_true", help="every bot searches its whole map on every move")
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS, help="what to measure after the cold grade")
     parser.add_argument("--binaries", type=Path, help="a target/release folder that is already built")
     args = parser.parse_args()
@@ -109,7 +116,7 @@ def main() -> None:
     binaries = args.binaries or Path(os.environ.get("CARGO_TARGET_DIR", course.ROOT / "target")) / "release"
     with tempfile.TemporaryDirectory(prefix="botmark-bench-") as folder:
         bench = Bench(Path(folder), binaries.resolve(), args.exercises)
-        course.make(bench.course, args.students, args.exercises, args.mazes)
+        course.make(bench.course, args.students, args.exercises, args.mazes, args.searching)
         print(f"{args.students} students; {', '.join(args.exercises)}; {len(course.solo_mazes(bench.course))} mazes")
         print(f"{'':<34}{'CPU s':>9}{'wall s':>9}{'peak MiB':>9}")
         cold = bench.cold()

@@ -1,8 +1,8 @@
-//! Where a run's time goes, for `grade --timings`. No mark depends on any of it.
+//! Where a run's time goes, chiefly for `grade --timings`. No mark depends on any of it.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
@@ -119,8 +119,31 @@ fn usage() -> Usage {
     Usage {
         own: cpu(own),
         children: cpu(children),
-        peak_mib: own.ru_maxrss as f64 / f64::from(per_mib),
+        peak_mib: own_peak_mib().unwrap_or(own.ru_maxrss as f64 / f64::from(per_mib)),
     }
+}
+
+/// On Linux, `ru_maxrss` starts at the peak of whichever program started us.
+#[cfg(unix)]
+fn own_peak_mib() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kib = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(kib.parse::<f64>().ok()? / 1024.0)
+}
+
+/// The CPU time of this thread, which a busy or sleeping machine does not add to.
+#[cfg(unix)]
+pub fn thread_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `clock_gettime` writes only to `time`.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &raw mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+#[cfg(not(unix))]
+pub fn thread_time() -> Duration {
+    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
+    START.elapsed()
 }
 
 #[cfg(not(unix))]

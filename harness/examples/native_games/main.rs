@@ -11,6 +11,20 @@ mod exercise {
     pub mod desk;
     pub mod disguise;
     pub mod recording;
+    pub mod broker {
+        pub mod breach;
+        pub mod exhaustive;
+        pub mod judge;
+        pub mod log;
+        pub mod property;
+        pub mod random;
+        pub mod scenario;
+        pub mod schedule;
+        pub mod search;
+        pub mod settings;
+        pub mod strategy;
+        pub use settings::Settings;
+    }
     pub mod dealer {
         pub mod draw;
         pub mod family;
@@ -43,17 +57,18 @@ mod sandbox {
     pub use trace::Trace;
 }
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rayon::prelude::*;
 
+use exercise::broker::search::Search;
 use exercise::dealer::{draw, draw::Player, family::Family, heat::Heat};
 use exercise::disguise::Disguise;
 use exercise::solo::walk::Walk;
 use luck::Luck;
 use maze::Maze;
-use players::{Kin, Loner, maker};
+use players::{Kin, Loner, Nodes, maker};
 
 #[derive(serde::Deserialize)]
 struct Plan {
@@ -62,6 +77,7 @@ struct Plan {
     markets: Vec<PathBuf>,
     /// Each bot's exercise and library.
     loners: Vec<(String, PathBuf)>,
+    brokers: Vec<PathBuf>,
     /// In the order of the field.
     dealers: Vec<PathBuf>,
 }
@@ -73,7 +89,9 @@ fn main() -> Result<()> {
         moves(plan.seed, exercise, &mazes, Loner::new(maker(library)?))
     };
     let moves: Vec<u32> = plan.loners.par_iter().map(walk).collect::<Result<_>>()?;
-    println!("{}", serde_json::json!({ "moves": moves, "totals": totals(&plan)? }));
+    let explore = |library: &PathBuf| schedules(plan.seed, library);
+    let schedules: Vec<u32> = plan.brokers.par_iter().map(explore).collect::<Result<_>>()?;
+    println!("{:?}", [moves, schedules, totals(&plan)?].concat());
     Ok(())
 }
 
@@ -97,6 +115,14 @@ fn moves(seed: u64, exercise: &str, mazes: &[(String, Maze)], mut bot: Loner) ->
     Ok(moves)
 }
 
+/// The schedules that a broker is tried under.
+fn schedules(seed: u64, library: &Path) -> Result<u32> {
+    let settings = exercise::broker::Settings::default();
+    let mut nodes = Nodes { make: maker(library)?, spurious_wakeups: settings.spurious_wakeups };
+    let findings = Search { settings: &settings, seed, exercise: "broker" }.explore(&mut nodes)?;
+    Ok(findings.iter().map(|found| found.tried as u32).sum())
+}
+
 /// Each dealer's total over the whole tournament.
 fn totals(plan: &Plan) -> Result<Vec<u32>> {
     let (settings, markets) =
@@ -106,11 +132,7 @@ fn totals(plan: &Plan) -> Result<Vec<u32>> {
     let round = |round: u32| {
         let mut totals = vec![0; makers.len()];
         let number = round.to_string();
-        for seats in draw::heats(
-            makers.len(),
-            &settings,
-            &Luck::new(plan.seed, &["dealer", "draw", &number]),
-        ) {
+        for seats in draw::heats(plan.seed, "dealer", round, makers.len(), &settings) {
             let (name, maze) = &markets[round as usize % markets.len()];
             let mut luck = Luck::new(plan.seed, &["dealer", name, &number]);
             let view = Disguise::new(maze, &mut luck);

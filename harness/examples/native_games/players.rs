@@ -3,9 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use botmark_sdk::executor::{Order, Step};
 use botmark_sdk::prelude::*;
 use botmark_sdk::wire::{Decision, Meeting, Sight, Standing};
 
+use crate::exercise::broker::schedule::{Node, Schedule};
+use crate::exercise::broker::{log::Log, scenario::Scenario, search::Stage, strategy::Strategy};
 use crate::exercise::dealer::family::Family;
 use crate::exercise::desk::Desk;
 use crate::exercise::solo::walk::Walker;
@@ -127,5 +130,30 @@ impl Family for Kin {
 
     fn forget(&mut self, bot: BotId) {
         self.members.remove(&bot);
+    }
+}
+
+/// The library steps its own executor, whose thread-locals are not this program's.
+type Stepper = dyn FnMut(u8, Order) -> Step;
+
+pub struct Nodes {
+    pub make: fn() -> Box<Stepper>,
+    pub spurious_wakeups: u32,
+}
+
+impl Node for Box<Stepper> {
+    fn step(&mut self, task: u8, order: Order) -> Result<Step, Halt> {
+        Ok(self(task, order))
+    }
+}
+
+impl Stage for Nodes {
+    fn play(
+        &mut self,
+        scenario: &Scenario,
+        strategy: &mut dyn Strategy,
+        _: bool,
+    ) -> anyhow::Result<(Log, u64)> {
+        Ok((Schedule::play(scenario, &mut (self.make)(), strategy, self.spurious_wakeups)?, 0))
     }
 }

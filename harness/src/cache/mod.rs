@@ -21,8 +21,9 @@ use crate::digest::Digest;
 const SECRET: &str = "secret";
 const ENTRIES: &str = "entries-1";
 
+/// The default keeps nothing.
+#[derive(Default)]
 pub struct Cache {
-    /// `None` when nothing is kept.
     folder: Option<PathBuf>,
     has_grown: AtomicBool,
     /// Seals each entry. Some hold native code, which must never be loaded on another's word.
@@ -39,23 +40,13 @@ impl Cache {
         named.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("botmark")))
     }
 
-    /// The user's cache, or none with a warning.
+    /// The user's cache, or a temporary one with a warning.
     pub fn open() -> Self {
         let opened = Self::folder().context("this user has no cache folder");
         opened.and_then(|folder| Self::open_in(&folder)).unwrap_or_else(|error| {
             eprintln!("warning: working without a cache: {error:#}; set BOTMARK_CACHE to a folder of yours");
-            Self::disabled()
+            Self::temporary()
         })
-    }
-
-    pub fn disabled() -> Self {
-        Self {
-            folder: None,
-            has_grown: false.into(),
-            secret: [0; 32],
-            program: [0; 32],
-            _scratch: None,
-        }
     }
 
     /// An empty cache that lasts for this run, so that its later stages repeat no work.
@@ -65,7 +56,7 @@ impl Cache {
             cache._scratch = Some(folder);
             Some(cache)
         };
-        crate::scratch::folder("cache").ok().and_then(open).unwrap_or_else(Self::disabled)
+        crate::scratch::folder("cache").ok().and_then(open).unwrap_or_default()
     }
 
     fn open_in(folder: &Path) -> anyhow::Result<Self> {

@@ -17,7 +17,7 @@ pub struct Doctor;
 impl Doctor {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let root = global.root().unwrap_or_else(|_| std::env::temp_dir());
-        let lab = Lab::new(&root, 0, Cache::disabled());
+        let lab = Lab::new(&root, 0, Cache::temporary());
         let toolchain = lab
             .compiler
             .toolchain()

@@ -123,9 +123,7 @@ impl Course {
 
     /// The weight that makes 100, when only these `exercises` are marked.
     pub fn full_weight<'a>(&self, exercises: impl IntoIterator<Item = &'a Exercise>) -> f64 {
-        let mut weights: Vec<f64> = exercises.into_iter().map(|each| each.weight).collect();
-        weights.sort_by(|a, b| b.total_cmp(a));
-        weights.iter().take(self.rules.best).sum()
+        self.rules.full_weight(exercises.into_iter().map(|each| each.weight))
     }
 
     /// The folder, from here upward, that has an exercise's file in its proper place; or else here.

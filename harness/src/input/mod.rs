@@ -4,6 +4,7 @@ mod bounded;
 mod cell;
 mod date;
 mod error;
+mod folder;
 mod number;
 mod table;
 #[cfg(test)]
@@ -16,6 +17,7 @@ pub use bounded::{percent, whole};
 pub use cell::inert;
 pub use date::WrittenTime;
 pub use error::InputError;
+pub use folder::read_sources;
 pub use number::parse_number;
 pub use table::{Row, Table, key};
 pub use text::{decode, encoding_of, find_file, nearest, read_text};

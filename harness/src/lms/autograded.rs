@@ -13,8 +13,6 @@ use crate::pipeline::{Setting, assess};
 use crate::report::self_test;
 use crate::results::{Attempt, Results, Student, Summary};
 
-const ABSOLUTE: Scheme = Scheme { absolute: true, comparative: None, comparative_quality: false };
-
 pub struct Autograded<'a> {
     pub course: &'a Course,
     /// In the order of the student's attempts, if there are any.
@@ -48,7 +46,8 @@ impl<'a> Autograded<'a> {
             let attempt = |e: &&Exercise| assess(lab, course, e, &sources, Setting::Alone).attempt;
             student.exercises = exercises.par_iter().map(attempt).collect();
         }
-        let summary = |e: &&Exercise| Summary::new(&e.name, e.kind_name, e.weight, ABSOLUTE);
+        let summary =
+            |e: &&Exercise| Summary::new(&e.name, e.kind_name, e.weight, Scheme::ABSOLUTE);
         let mut results = Results {
             rules: course.rules.clone(),
             exercises: exercises.iter().map(summary).collect(),
@@ -81,7 +80,7 @@ impl<'a> Autograded<'a> {
                 notes.push(format!("{name} is marked against the class, so it is left out here."));
             }
         }
-        let is_compared = |e: &Exercise| e.kind.scheme() != ABSOLUTE;
+        let is_compared = |e: &Exercise| e.kind.scheme() != Scheme::ABSOLUTE;
         if self.course.exercises.iter().any(is_compared) {
             notes.push(
                 "These are absolute marks; comparative ones need the whole class.".to_owned(),

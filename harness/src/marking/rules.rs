@@ -42,3 +42,12 @@ impl Default for Rules {
         }
     }
 }
+
+impl Rules {
+    /// The most that exercises of these weights can add up to.
+    pub fn full_weight(&self, weights: impl Iterator<Item = f64>) -> f64 {
+        let mut weights: Vec<f64> = weights.collect();
+        weights.sort_by(|a, b| b.total_cmp(a));
+        weights.iter().take(self.best).sum()
+    }
+}

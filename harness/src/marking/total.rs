@@ -26,9 +26,7 @@ impl Total {
 
     /// The weight that makes 100.
     pub fn possible(exercises: &[Summary], rules: &Rules) -> f64 {
-        let mut weights: Vec<f64> = exercises.iter().map(|exercise| exercise.weight).collect();
-        weights.sort_by(|a, b| b.total_cmp(a));
-        weights.iter().take(rules.best).sum()
+        rules.full_weight(exercises.iter().map(|exercise| exercise.weight))
     }
 
     /// `None` if an exercise that carries marks has none yet.

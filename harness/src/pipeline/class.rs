@@ -167,7 +167,7 @@ pub fn provenance(lab: &Lab, course: &Course) -> Provenance {
     let files: BTreeMap<String, String> =
         course.exercises.iter().map(|each| (each.name.clone(), each.file.clone())).collect();
     let shared = [
-        hash(format!("{:?}", course.thresholds)),
+        Digest::new("thresholds").and_settings(&course.thresholds).hex(),
         Digest::new("starter").and_files(&course.starter).hex(),
         Digest::new("layout").and_files(&files).hex(),
     ];

@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use super::assess::guarded;
 use super::contest::{self, Entry};
 use crate::course::Exercise;
-use crate::exercise::{Audience, Table};
+use crate::exercise::Table;
 use crate::lab::Lab;
 use crate::marking::shown;
 use crate::publication::Field;
@@ -60,12 +60,6 @@ pub fn list(summary: &mut Summary, field: &Field, students: &[Student]) {
     let rows: Vec<Vec<String>> = students.iter().filter_map(row).collect();
     summary.tables.retain(|table| table.title != TITLE);
     if !rows.is_empty() {
-        let columns = ["student", "score", "seat"].map(str::to_owned).into();
-        summary.tables.push(Table {
-            title: TITLE.to_owned(),
-            audience: Audience::Instructor,
-            columns,
-            rows,
-        });
+        summary.tables.push(Table::for_instructor(TITLE, &["student", "score", "seat"], rows));
     }
 }

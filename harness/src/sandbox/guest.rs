@@ -38,7 +38,7 @@ impl<H: Host> Linked<H> {
     pub fn instantiate(&self, host: H, memory: usize) -> Result<Guest<H>, Halt> {
         let ready = self.0.as_ref().map_err(Fault::clone)?;
         let allowance = Allowance { limit: memory, used: 0, refused: false };
-        let (inbox, reply) = (Vec::new(), Vec::new());
+        let (inbox, reply) = (Vec::with_capacity(256), Vec::with_capacity(256));
         let state = State { host, memory: None, allowance, inbox, reply, printed: 0, fault: None };
         let mut store = Store::new(ready.module().engine(), state);
         store.limiter(|state| &mut state.allowance);

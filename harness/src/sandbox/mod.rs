@@ -29,7 +29,7 @@ pub struct Sandbox {
     cache: Arc<Cache>,
 }
 
-/// A module as machine code. Unlike a loaded one, it holds no file descriptor or mapping.
+/// A module as machine code. Unlike a loaded one, it takes none of the process's mappings.
 pub struct Compiled {
     engine: Engine,
     code: Vec<u8>,
@@ -91,6 +91,8 @@ fn config() -> Config {
         .max_wasm_stack(GUEST_STACK)
         .cranelift_nan_canonicalization(true)
         .relaxed_simd_deterministic(true)
+        // A bot's few KiB of data are copied faster than they are mapped, and need no open file.
+        .memory_init_cow(false)
         .wasm_backtrace_max_frames(None)
         .generate_address_map(false);
     #[cfg(not(windows))]

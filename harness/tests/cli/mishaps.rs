@@ -335,3 +335,29 @@ fn a_full_disk_never_gives_a_wrong_mark() {
     }
     assert!(too_small > 0 && enough < 4096);
 }
+
+#[test]
+fn a_bot_that_outlasts_the_backstop_gets_no_mark_and_the_limit_moves_no_other() {
+    let settings = |seconds: u32| {
+        format!(
+            "[[exercise]]\nname = 'greedy'\ngenerations = 2000\nfuel_strikes = 2000\nbackstop_seconds = {seconds}"
+        )
+    };
+    let course = Scratch::course(&settings(1));
+    course.hand_in("u0000001", GREEDY, bot("Move::Leave"));
+    // A million million fuel in all, which no machine burns in a second.
+    course.hand_in("u0000002", GREEDY, bot("loop { std::hint::black_box(&here); }"));
+    course.run(&["grade"]).exits(1).says("raise this exercise's `backstop_seconds`");
+    let before = course.results();
+    let status = |student: usize| &before["students"][student]["exercises"][0]["status"];
+    assert_eq!([status(0), status(1)], ["ok", "needs-attention"]);
+    assert_eq!(course.marks()["u0000002"]["total"], "");
+
+    course.write("assignment.toml", format!("format = 1\nseed = 7\n{}", settings(2)));
+    fs::remove_dir_all(course.path("submissions/u0000002")).unwrap();
+    course.run(&["grade"]).exits(0);
+    assert_eq!(
+        course.results()["provenance"]["inputs"]["greedy"],
+        before["provenance"]["inputs"]["greedy"]
+    );
+}

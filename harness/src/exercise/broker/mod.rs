@@ -42,7 +42,11 @@ struct Broker {
 }
 
 pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
-    Ok(Box::new(Broker { name: setup.name.to_owned(), settings: Settings::load(&setup)? }))
+    let settings: Settings = setup.settings()?;
+    match settings.flaw() {
+        Some((key, cause, fix)) => Err(setup.error(key, cause, fix)),
+        None => Ok(Box::new(Broker { name: setup.name.to_owned(), settings })),
+    }
 }
 
 impl Broker {
@@ -76,7 +80,7 @@ impl Kind for Broker {
     }
 
     fn fingerprint(&self) -> String {
-        Digest::new(&self.name).and(format!("{:?}", self.settings)).hex()
+        Digest::new(&self.name).and_settings(&self.settings).hex()
     }
 
     fn build(&self, lab: &Lab, file: &str, sources: &Sources) -> anyhow::Result<Build> {

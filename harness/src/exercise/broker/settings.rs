@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::property::{Definition, PROPERTIES, Property};
 use super::scenario::Level;
-use crate::exercise::Setup;
-use crate::input::{InputError, percent, whole};
+use crate::input::{percent, whole};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -55,20 +54,17 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub fn load(setup: &Setup) -> Result<Self, InputError> {
-        let settings: Self = setup.settings()?;
-        if settings.standard == 0.0 {
+    /// Why no mark could be made of these: the key, the cause and the fix.
+    pub fn flaw(&self) -> Option<(&'static str, String, &'static str)> {
+        if self.standard == 0.0 {
             let cause = "the standard level, on which the advanced one rests, carries no marks";
-            return Err(setup.error("standard", cause, "set `standard` above 0"));
+            return Some(("standard", cause.to_owned(), "set `standard` above 0"));
         }
-        for level in [Level::Standard, Level::Advanced] {
-            if settings.marks(level) > 0.0 && settings.total_weight(level) == 0.0 {
-                let cause = format!("every {level:?} property has weight 0").to_lowercase();
-                let fix = "give one a weight, or set `standard` so that the level carries no marks";
-                return Err(setup.error("weights", cause, fix));
-            }
-        }
-        Ok(settings)
+        let is_hollow = |&level: &Level| self.marks(level) > 0.0 && self.total_weight(level) == 0.0;
+        let level = [Level::Standard, Level::Advanced].into_iter().find(is_hollow)?;
+        let cause = format!("every {level:?} property has weight 0").to_lowercase();
+        let fix = "give one a weight, or set `standard` so that the level carries no marks";
+        Some(("weights", cause, fix))
     }
 
     /// A level's marks, of 100.

@@ -12,7 +12,14 @@ pub enum Player {
 }
 
 /// One round's heats, each in a random order of seats. Every student is in exactly one.
-pub fn heats(students: usize, settings: &Settings, luck: &Luck) -> Vec<Vec<Player>> {
+pub fn heats(
+    seed: u64,
+    exercise: &str,
+    round: u32,
+    students: usize,
+    settings: &Settings,
+) -> Vec<Vec<Player>> {
+    let mut luck = Luck::new(seed, &[exercise, "draw", &round.to_string()]);
     if settings.opponents == Opponents::House {
         // The same seats for everyone, so that the house alone decides the luck.
         let against_house = |student: usize| {
@@ -23,7 +30,6 @@ pub fn heats(students: usize, settings: &Settings, luck: &Luck) -> Vec<Vec<Playe
         };
         return (0..students).map(against_house).collect();
     }
-    let mut luck = luck.clone();
     let mut order: Vec<Player> = (0..students).map(Player::Student).collect();
     luck.shuffle(&mut order);
     let fill = |students: &[Player]| {

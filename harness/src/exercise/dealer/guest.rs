@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::sync::Arc;
 
 use botmark_sdk::wire::{DealerRequest, Decision, Meeting, Sight, Standing};
 use botmark_sdk::{BotId, Message, Offer};
@@ -15,15 +16,15 @@ use crate::sandbox::{Guest, Linked};
 /// What a fresh instance costs the host.
 const FUEL_PER_BIRTH: u64 = 100_000;
 
-pub struct Sandboxed<'a> {
-    module: &'a Linked<Desk>,
+pub struct Sandboxed {
+    module: Arc<Linked<Desk>>,
     members: BTreeMap<BotId, Guest<Desk>>,
     memory: usize,
     fuel: u64,
 }
 
-impl<'a> Sandboxed<'a> {
-    pub fn new(module: &'a Linked<Desk>, settings: &Settings) -> Self {
+impl Sandboxed {
+    pub fn new(module: Arc<Linked<Desk>>, settings: &Settings) -> Self {
         Self {
             module,
             members: BTreeMap::new(),
@@ -49,7 +50,7 @@ impl<'a> Sandboxed<'a> {
     }
 }
 
-impl Family for Sandboxed<'_> {
+impl Family for Sandboxed {
     fn choose(
         &mut self,
         sight: Sight,

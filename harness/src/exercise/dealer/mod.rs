@@ -128,10 +128,7 @@ impl Kind for Dealer {
     }
 
     fn fingerprint(&self) -> String {
-        mazes::fingerprint(
-            Digest::new(&self.name).and(format!("{:?}", self.settings)),
-            &self.graphs,
-        )
+        mazes::fingerprint(Digest::new(&self.name).and_settings(&self.settings), &self.graphs)
     }
 
     fn build(&self, lab: &Lab, file: &str, sources: &Sources) -> anyhow::Result<Build> {

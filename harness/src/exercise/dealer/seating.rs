@@ -28,12 +28,12 @@ impl Dealer {
         you: usize,
         round: u32,
     ) -> anyhow::Result<(usize, Vec<Player>)> {
-        let luck = |purpose: &str| Luck::new(seed, &[&self.name, purpose, &round.to_string()]);
-        let drawn =
-            Player::Student(if you < students { you } else { luck("stand-in").below(students) });
+        let stand_in =
+            Luck::new(seed, &[&self.name, "stand-in", &round.to_string()]).below(students);
+        let drawn = Player::Student(if you < students { you } else { stand_in });
         let seated =
             |seats: Vec<Player>| Some((seats.iter().position(|player| *player == drawn)?, seats));
-        let heats = draw::heats(students, settings, &luck("draw"));
+        let heats = draw::heats(seed, &self.name, round, students, settings);
         let (seat, mut seats) =
             heats.into_iter().find_map(seated).context("this bot has no heat")?;
         seats[seat] = Player::Student(you);

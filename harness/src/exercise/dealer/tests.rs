@@ -195,7 +195,7 @@ proptest! {
 
     #[test]
     fn a_round_seats_every_student_once_in_full_heats(students in 1usize..40, seed: u64) {
-        let heats = draw::heats(students, &Settings::default(), &Luck::new(seed, &[]));
+        let heats = draw::heats(seed, "dealer", 0, students, &Settings::default());
         prop_assert!(heats.iter().all(|heat| heat.len() == 6 && heat.iter().any(|p| matches!(p, Player::House(_)))));
         for student in 0..students {
             prop_assert_eq!(heats.concat().iter().filter(|p| **p == Player::Student(student)).count(), 1);

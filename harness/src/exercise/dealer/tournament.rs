@@ -1,5 +1,7 @@
 //! Rounds of heats over a field of students' modules.
 
+use std::sync::Arc;
+
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
@@ -7,7 +9,6 @@ use super::draw::{self, Player};
 use super::family::{Event, Family, Tally};
 use super::guest::Sandboxed;
 use super::heat::Heat;
-use super::house::House;
 use super::record::Record;
 use super::settings::Settings;
 use crate::exercise::Program;
@@ -18,8 +19,9 @@ use crate::lab::Lab;
 use crate::luck::Luck;
 use crate::sandbox::{Compiled, Linked};
 
-/// A loaded module holds a file descriptor, so the rest of a large field is loaded heat by heat.
-const KEPT_LOADED: usize = 128;
+/// A loaded module takes some of the 65,530 mappings that Linux allows a process, so the rest of
+/// a large field is loaded heat by heat.
+const KEPT_LOADED: usize = 4096;
 
 /// Heats are added up in batches of about this many, which bounds the results held at once.
 const BATCH: usize = 4096;
@@ -29,14 +31,27 @@ pub struct Tournament<'a> {
     seed: u64,
     settings: &'a Settings,
     graphs: &'a [Graph],
-    compiled: Vec<Compiled>,
-    loaded: Vec<Linked<Desk>>,
+    field: Vec<Entrant>,
+}
+
+enum Entrant {
+    Loaded(Arc<Linked<Desk>>),
+    Compiled(Compiled),
+}
+
+impl Entrant {
+    fn module(&self) -> anyhow::Result<Arc<Linked<Desk>>> {
+        match self {
+            Self::Loaded(module) => Ok(module.clone()),
+            Self::Compiled(code) => code.link().map(Arc::new),
+        }
+    }
 }
 
 pub struct Records {
     /// In the field's order.
     pub students: Vec<Record>,
-    /// In the order of [`House::ALL`].
+    /// In the order of `House::ALL`.
     pub house: [Record; 5],
 }
 
@@ -48,17 +63,16 @@ impl<'a> Tournament<'a> {
         graphs: &'a [Graph],
         field: &[Program],
     ) -> anyhow::Result<Self> {
-        let compiled: Vec<Compiled> = field
-            .par_iter()
-            .map(|program| lab.sandbox.compile(&program.code))
-            .collect::<Result<_, _>>()?;
-        let loaded =
-            compiled.iter().take(KEPT_LOADED).map(Compiled::link).collect::<Result<_, _>>()?;
-        Ok(Self { name, seed: lab.seed, settings, graphs, compiled, loaded })
+        let enter = |(place, program): (usize, &Program)| {
+            let entrant = Entrant::Compiled(lab.sandbox.compile(&program.code)?);
+            if place < KEPT_LOADED { entrant.module().map(Entrant::Loaded) } else { Ok(entrant) }
+        };
+        let field = field.par_iter().enumerate().map(enter).collect::<Result<_, _>>()?;
+        Ok(Self { name, seed: lab.seed, settings, graphs, field })
     }
 
     pub fn play(&self, progress: &ProgressBar) -> anyhow::Result<Records> {
-        let students = self.compiled.iter().map(|_| Record::default()).collect();
+        let students = self.field.iter().map(|_| Record::default()).collect();
         let mut records = Records { students, house: Default::default() };
         let per_round = self.draw(0).len().max(1);
         progress.set_length(per_round as u64 * u64::from(self.settings.rounds));
@@ -87,8 +101,7 @@ impl<'a> Tournament<'a> {
     }
 
     fn draw(&self, round: u32) -> Vec<Vec<Player>> {
-        let luck = Luck::new(self.seed, &[self.name, "draw", &round.to_string()]);
-        draw::heats(self.compiled.len(), self.settings, &luck)
+        draw::heats(self.seed, self.name, round, self.field.len(), self.settings)
     }
 
     /// A round's maze as its bots see it, and the luck that is left for the heat.
@@ -105,24 +118,15 @@ impl<'a> Tournament<'a> {
         watched: Option<usize>,
     ) -> anyhow::Result<(Vec<Tally>, Vec<Event>)> {
         let (view, luck) = self.stage(round);
-        let load = |player: &Player| match player {
-            Player::Student(student) if *student >= self.loaded.len() => {
-                self.compiled[*student].link().map(Some)
-            }
-            _ => Ok(None),
-        };
-        let visiting: Vec<Option<Linked<Desk>>> =
-            seats.iter().map(load).collect::<Result<_, _>>()?;
-        let mut families: Vec<Box<dyn Family>> = Vec::new();
-        for (player, visiting) in seats.iter().zip(&visiting) {
-            families.push(match *player {
-                Player::House(house) => Box::new(House::family(house)),
+        let family = |player: &Player| -> anyhow::Result<Box<dyn Family>> {
+            Ok(match *player {
+                Player::House(house) => Box::new(house.family()),
                 Player::Student(student) => {
-                    let module = visiting.as_ref().unwrap_or_else(|| &self.loaded[student]);
-                    Box::new(Sandboxed::new(module, self.settings))
+                    Box::new(Sandboxed::new(self.field[student].module()?, self.settings))
                 }
-            });
-        }
+            })
+        };
+        let families = seats.iter().map(family).collect::<Result<_, _>>()?;
         Heat::new(&view, self.settings, families, luck, watched).play()
     }
 }

@@ -96,7 +96,7 @@ impl Kind for ProcessModel {
     }
 
     fn fingerprint(&self) -> String {
-        Digest::new("model").and(format!("{self:?}")).hex()
+        Digest::new("model").and_settings(self).hex()
     }
 
     fn build(&self, _: &Lab, file: &str, sources: &Sources) -> anyhow::Result<Build> {

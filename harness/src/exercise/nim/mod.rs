@@ -106,7 +106,7 @@ impl Kind for Nim {
     }
 
     fn fingerprint(&self) -> String {
-        Digest::new(&self.name).and(format!("{} {:?}", self.smart, self.settings)).hex()
+        Digest::new(&self.name).and(self.smart.to_string()).and_settings(&self.settings).hex()
     }
 
     fn build(&self, lab: &Lab, file: &str, sources: &Sources) -> anyhow::Result<Build> {

@@ -1,5 +1,6 @@
 //! Greedy and Quick: one bot at a time learns a maze through messages.
 
+mod backstop;
 mod guest;
 mod narrate;
 mod recording;
@@ -30,6 +31,7 @@ use crate::luck::Luck;
 use crate::marking::{Curve, Scheme, mean, shown};
 use crate::maze::{Maze, Optimum};
 use crate::sandbox::Linked;
+use backstop::Backstop;
 use settings::Settings;
 use walk::{Generation, Walk, Walker};
 
@@ -102,12 +104,13 @@ impl Solo {
         graph: &Graph,
         walker: &mut dyn Walker,
         watched: impl Fn(u32) -> bool,
+        backstop: &Backstop,
     ) -> anyhow::Result<Vec<Generation>> {
         let view = self.view(seed, graph);
         let mut walk = Walk::new(&view, &self.settings);
         let generation = |number: u32| {
             let luck = Luck::new(seed, &[&self.name, &graph.name, &number.to_string()]);
-            walk.generation(number, walker, luck, watched(number))
+            backstop.allow(|| walk.generation(number, walker, luck, watched(number)))
         };
         let all = self.settings.generations;
         let end = (0..all).rfind(|&number| watched(number)).map_or(all, |last| last + 1);
@@ -121,7 +124,7 @@ impl Kind for Solo {
     }
 
     fn fingerprint(&self) -> String {
-        let settings = Digest::new(&self.name).and(self.bot()).and(format!("{:?}", self.settings));
+        let settings = Digest::new(&self.name).and(self.bot()).and_settings(&self.settings);
         mazes::fingerprint(settings, &self.graphs)
     }
 
@@ -139,9 +142,10 @@ impl Kind for Solo {
             number as usize + self.settings.counted >= self.settings.generations as usize
         };
         let keys = ClipKeys::new(lab, self, program, "");
+        let backstop = Backstop::new(self.settings.backstop_seconds);
         let play = |graph: &Graph| {
             let mut walker = guest::Sandboxed::new(&module, &self.settings);
-            let runs = self.walk(lab.seed, graph, &mut walker, is_counted)?;
+            let runs = self.walk(lab.seed, graph, &mut walker, is_counted, &backstop)?;
             let (scored, case) = score::judge(self.goal, graph, &runs, self.settings.counted);
             // The reports will ask for this run, and finding it again means walking every generation.
             if let Some(run) = case.run.filter(|run| is_counted(*run)) {
@@ -178,12 +182,9 @@ impl Kind for Solo {
         ensure!(which.run.is_none_or(|run| run <= last), "generations run from 0 to {last}");
         let module = lab.sandbox.compile(&program.code)?.link()?;
         let watched = |number: u32| which.run.is_none_or(|run| run == number);
-        let runs = self.walk(
-            lab.seed,
-            graph,
-            &mut guest::Sandboxed::new(&module, &self.settings),
-            watched,
-        )?;
+        let mut walker = guest::Sandboxed::new(&module, &self.settings);
+        let backstop = Backstop::new(self.settings.backstop_seconds);
+        let runs = self.walk(lab.seed, graph, &mut walker, watched, &backstop)?;
         Ok(self.retell(lab, graph, &runs, watched))
     }
 

@@ -7,7 +7,7 @@ use super::walk::{Generation, Outcome};
 use crate::exercise::Case;
 use crate::exercise::mazes::Graph;
 use crate::fault::Fault;
-use crate::marking::mean;
+use crate::marking::{counted, mean};
 use crate::maze::Optimum;
 
 /// One maze in `test --json` and `results.json`.
@@ -52,7 +52,7 @@ impl Goal {
 
     /// Achieved against target.
     pub fn describe(self, run: &Generation, best: &Optimum) -> String {
-        let moves = format!("{} move{}", run.moves, if run.moves == 1 { "" } else { "s" });
+        let moves = counted(run.moves, "move");
         let achieved = match (run.outcome, &run.fault) {
             (_, Some(fault)) => format!("{} after {moves}", fault.name),
             (Outcome::Left, _) if self == Self::Greedy => format!("left with {}", run.resources),

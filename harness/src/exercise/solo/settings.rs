@@ -21,6 +21,9 @@ pub struct Settings {
     pub fuel: u64,
     #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
     pub fuel_strikes: u32,
+    /// Moves no mark, so it is kept out of the fingerprint.
+    #[serde(skip_serializing, deserialize_with = "whole::<1, 1_000_000, _, _>")]
+    pub backstop_seconds: u64,
     #[serde(deserialize_with = "whole::<2, 1024, _, _>")]
     pub memory_mib: usize,
     #[serde(deserialize_with = "whole::<0, 1024, _, _>")]
@@ -41,6 +44,7 @@ impl Default for Settings {
             moves: 1000,
             fuel: 500_000_000,
             fuel_strikes: 5,
+            backstop_seconds: 45,
             memory_mib: 16,
             message_kib: 64,
             benchmark_floor: 50.0,

@@ -37,7 +37,8 @@ fn play(
     solo: &Solo,
     bot: impl FnMut(&Sight, &mut Desk) -> Result<Move, Halt>,
 ) -> (Vec<Generation>, f64) {
-    let runs = solo.walk(1, &solo.graphs[0], &mut Native(bot), |_| false).unwrap();
+    let runs =
+        solo.walk(1, &solo.graphs[0], &mut Native(bot), |_| false, &Backstop::new(60)).unwrap();
     let score = score::judge(solo.goal, &solo.graphs[0], &runs, solo.settings.counted).0.score;
     (runs, score)
 }
@@ -125,5 +126,5 @@ fn a_fault_of_ours_is_no_outcome() {
     let solo = solo(Goal::Greedy, SIMPLE, Settings::default());
     let mut broken =
         Native(|_: &Sight, _: &mut Desk| Err(Halt::Harness(anyhow::anyhow!("no memory"))));
-    assert!(solo.walk(1, &solo.graphs[0], &mut broken, |_| false).is_err());
+    assert!(solo.walk(1, &solo.graphs[0], &mut broken, |_| false, &Backstop::new(60)).is_err());
 }

@@ -119,7 +119,7 @@ impl Kind for Tested {
     }
 
     fn fingerprint(&self) -> String {
-        let settings = Digest::new("tests").and(format!("{:?}", self.settings));
+        let settings = Digest::new("tests").and_settings(&self.settings);
         self.suites
             .iter()
             .fold(settings, |all, one| all.and(&one.root).and_files(&one.sources))

@@ -2,17 +2,14 @@
 
 use std::path::Path;
 
-use walkdir::WalkDir;
-
 use super::imports::Imports;
 use super::outline::{Outline, Outlying, Piece, Scope, Test};
 use super::refusal::Refusal;
 use super::{Settings, cfg::Cfg};
 use crate::build::{Sources, within};
-use crate::input::{InputError, read_text};
+use crate::input::{InputError, read_sources};
 use crate::quality::with_syntax;
 
-const FILE_LIMIT: u64 = 4 << 20;
 /// Deeper than this, a `#[path]` has surely led back to its own file.
 const MODULE_DEPTH: usize = 32;
 
@@ -31,24 +28,8 @@ pub struct Suite {
 /// The text of the files below `folder`, less those below `but`.
 pub fn read_folder(course: &Path, folder: &str, but: Option<&str>) -> Result<Sources, InputError> {
     let (top, but) = (course.join(folder), but.map(|but| course.join(but)));
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        !name.starts_with('.') && name != "target" && Some(entry.path()) != but.as_deref()
-    };
-    let mut sources = Sources::new();
-    let walk = WalkDir::new(&top).min_depth(1).follow_links(true);
-    for entry in
-        top.is_dir().then(|| walk.into_iter().filter_entry(is_wanted)).into_iter().flatten()
-    {
-        let entry = entry
-            .map_err(|error| InputError::new(&top, None, error.to_string(), "check the folder"))?;
-        if entry.file_type().is_file() {
-            let inside = entry.path().strip_prefix(&top).unwrap_or(entry.path());
-            let path = format!("{folder}/{}", inside.to_string_lossy().replace('\\', "/"));
-            sources.insert(path, read_text(entry.path(), FILE_LIMIT)?);
-        }
-    }
-    Ok(sources)
+    let sources = if top.is_dir() { read_sources(&top, but.as_deref())? } else { Sources::new() };
+    Ok(sources.into_iter().map(|(path, text)| (format!("{folder}/{path}"), text)).collect())
 }
 
 /// The name of the crate that `path` is the root of, if it is `name.rs` or `name/main.rs`.

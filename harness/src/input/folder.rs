@@ -1,0 +1,34 @@
+//! A folder of the instructor's code.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use super::{InputError, read_text};
+
+const FILE_LIMIT: u64 = 4 << 20;
+
+/// The text of the files below `top`, less those below `but`, by their paths from `top`.
+pub fn read_sources(
+    top: &Path,
+    but: Option<&Path>,
+) -> Result<BTreeMap<String, String>, InputError> {
+    let is_wanted = |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        !name.starts_with('.') && name != "target" && Some(entry.path()) != but
+    };
+    let mut sources = BTreeMap::new();
+    // Links are followed, as they are when the course is archived or packed.
+    for entry in
+        WalkDir::new(top).min_depth(1).follow_links(true).into_iter().filter_entry(is_wanted)
+    {
+        let entry = entry.map_err(|error| InputError::unreadable(top, &error))?;
+        if entry.file_type().is_file() {
+            let inside = entry.path().strip_prefix(top).unwrap_or(entry.path());
+            let path = inside.to_string_lossy().replace('\\', "/");
+            sources.insert(path, read_text(entry.path(), FILE_LIMIT)?);
+        }
+    }
+    Ok(sources)
+}
