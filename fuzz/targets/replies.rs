@@ -1,6 +1,10 @@
-//! Whatever a guest sends is refused, or is exactly one value.
+//! Whatever a guest sends is refused, or is exactly one value; whatever it prints can be read.
 #![no_main]
 
+#[path = "../../harness/src/exercise/nim/phrase.rs"]
+mod phrase;
+
+use botmark_sdk::executor::Step;
 use botmark_sdk::wire::{Decision, Panic};
 use botmark_sdk::{Message, Move, Offer};
 
@@ -13,4 +17,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     round_trip::<Offer>(bytes);
     round_trip::<Decision>(bytes);
     round_trip::<Panic>(bytes);
+    round_trip::<Step>(bytes);
+    let ends: Vec<usize> = phrase::phrases(bytes).map(|(_, end)| end).collect();
+    assert!(ends.is_sorted() && ends.iter().all(|&end| end <= bytes.len()));
 });

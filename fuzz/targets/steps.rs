@@ -1,0 +1,50 @@
+//! Whatever a broker says that it did, its schedule ends and can be judged.
+#![no_main]
+
+#[path = "../../harness/src/exercise/broker"]
+mod broker {
+    pub mod breach;
+    pub mod judge;
+    pub mod log;
+    pub mod property;
+    pub mod random;
+    pub mod scenario;
+    pub mod schedule;
+    pub mod strategy;
+}
+#[path = "../../harness/src/fault.rs"]
+mod fault;
+#[path = "../../harness/src/luck.rs"]
+mod luck;
+#[path = "../../harness/src/sandbox/host.rs"]
+mod sandbox;
+
+use botmark_sdk::Message;
+use botmark_sdk::executor::{Order, Step};
+use broker::schedule::{Node, Schedule};
+use broker::{judge::judge, random::Random, scenario::SCENARIOS, strategy::Strategy};
+use fault::Halt;
+
+/// Answers each order with the next step in the bytes.
+struct Script<'a>(&'a [u8]);
+
+impl Node for Script<'_> {
+    fn step(&mut self, _: u8, _: Order) -> Result<Step, Halt> {
+        Ok(Step::decode(&mut self.0).ok_or_else(sandbox::protocol_fault)?)
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let [scenario, seed, script @ ..] = bytes else { return };
+    let scenario = &SCENARIOS[usize::from(*scenario) % SCENARIOS.len()];
+    let mut random = Random::new(luck::Luck::new((*seed).into(), &[]), scenario.closer() + 1, 2);
+    while random.begin() {
+        let log = Schedule::play(scenario, &mut Script(script), &mut random, 1).unwrap();
+        for (at, breach) in judge(scenario, &log).breaches {
+            assert!(at < log.events.len() && !breach.fault().message.is_empty());
+            assert!(log.up_to(at).events.iter().all(|event| {
+                log.place(event.source).is_none_or(|place| log.files.contains(&place.file))
+            }));
+        }
+    }
+});
