@@ -17,6 +17,10 @@ from measure import Cost, row, run
 PARTS = ["baseline", "regrade", "one-core", "self-test", "all-fuel"]
 
 
+def rustc_cpu(timings: dict[str, Any]) -> float:
+    return sum(phase["compilers_cpu"] for phase in timings["phases"])
+
+
 class Bench:
     def __init__(self, folder: Path, binaries: Path, exercises: list[str]) -> None:
         self.folder, self.exercises = folder, exercises
@@ -24,6 +28,7 @@ class Bench:
         self.botmark = str(binaries / "botmark")
         self.games = binaries / "examples/native_games"
         self.first = self.course / "submissions/u0000000"
+        self.cold_rustc = 0.0
         os.environ["BOTMARK_CACHE"] = str(folder / "cache")
 
     def grade(self, *more: str, launcher: tuple[str, ...] = (), codes: tuple[int, ...] = (0,)) -> tuple[Cost, dict[str, Any]]:
@@ -43,7 +48,7 @@ class Bench:
         row("cold grade", cost)
         for phase in timings["phases"]:
             row(f"  {phase['name']}", Cost(phase["cpu"], phase["wall"], phase["peak_mib"]))
-        rustc = sum(phase["compilers_cpu"] for phase in timings["phases"])
+        rustc = self.cold_rustc = rustc_cpu(timings)
         for name, work in timings["work"].items():
             row(f"  of which {name}", Cost(rustc if name == "rustc" else work["seconds"]), f"{work['count']} times")
         floor = rustc + timings["work"]["guest calls"]["seconds"]
@@ -75,8 +80,11 @@ class Bench:
 
     def one_core(self, cold: Cost) -> None:
         os.environ["BOTMARK_CACHE"] += "-one-core"
-        cost, _ = self.grade("--out", "one-core", launcher=("taskset", "-c", "0"))
+        cost, timings = self.grade("--out", "one-core", launcher=("taskset", "-c", "0"))
         row("cold on one core", cost, f"{os.cpu_count()} cores are {cost.wall / cold.wall:.2f} times as fast")
+        # Compilers share nothing, so what they lose side by side is the machine's doing.
+        rustc = rustc_cpu(timings)
+        row("  of which rustc", Cost(rustc), f"on all cores it took {self.cold_rustc / rustc:.2f} times this")
 
     def self_test(self, _: Cost) -> None:
         name = self.exercises[0]

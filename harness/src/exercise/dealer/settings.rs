@@ -58,7 +58,8 @@ impl Default for Settings {
             family_limit: 8,
             kin_payoff: true,
             fuel: 100_000_000,
-            memory_mib: 16,
+            // Small enough to stay in the processor's cache, since no backstop can end a heat fairly.
+            memory_mib: 4,
             message_kib: 64,
         }
     }
