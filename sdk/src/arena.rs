@@ -1,7 +1,10 @@
-//! The guest's allocator: small blocks come from a fixed arena, and the rest from `std`'s.
+//! A guest's allocator: small blocks come from a fixed arena, and the rest from `std`'s. Not for
+//! students: the harness appends the line that uses it.
 //!
 //! `std`'s grows the memory at its first use, which costs the host two system calls for every
 //! instance and interrupts its other threads. Most instances never need more than the arena.
+
+#![allow(missing_docs)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, UnsafeCell};
@@ -12,16 +15,24 @@ const BYTES: usize = 128 << 10;
 const SMALLEST: usize = 16;
 const SIZES: usize = 11;
 
-#[cfg(target_arch = "wasm32")]
-#[global_allocator]
-static ARENA: Arena = Arena::new();
+/// Makes it this module's allocator. The SDK does not do so itself, since an instructor's tests
+/// may bring their own.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __use_arena {
+    () => {
+        const _: () = {
+            #[global_allocator]
+            static ARENA: $crate::arena::Arena = $crate::arena::Arena::empty();
+        };
+    };
+}
 
 // SAFETY: a guest has one thread.
 #[cfg(target_arch = "wasm32")]
 unsafe impl Sync for Arena {}
 
-#[repr(C, align(16))]
-struct Arena {
+pub struct Arena {
     /// For each size, the last block freed. It holds the address of the one before.
     freed: [Cell<*mut u8>; SIZES],
     used: Cell<usize>,
@@ -32,7 +43,7 @@ struct Arena {
 struct Blocks(UnsafeCell<[u8; BYTES]>);
 
 impl Arena {
-    const fn new() -> Self {
+    pub const fn empty() -> Self {
         Self {
             freed: [const { Cell::new(ptr::null_mut()) }; SIZES],
             used: Cell::new(0),
@@ -104,7 +115,7 @@ mod tests {
 
     #[test]
     fn blocks_are_aligned_and_keep_their_bytes_whatever_happens_to_the_others() {
-        let (arena, dice) = (Box::new(Arena::new()), Dice::new(1));
+        let (arena, dice) = (Box::new(Arena::empty()), Dice::new(1));
         let mut live: Vec<(*mut u8, Layout, u8)> = Vec::new();
         let mut served = [0, 0];
         for turn in 0..20_000 {

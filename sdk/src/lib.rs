@@ -40,8 +40,8 @@
 #![warn(missing_docs)]
 
 mod adjustment;
-#[cfg(any(target_arch = "wasm32", test))]
-mod arena;
+#[doc(hidden)]
+pub mod arena;
 mod bot;
 mod broker;
 pub mod console;

@@ -60,7 +60,7 @@ impl<'a> Recipe<'a> {
             crate_name: "submission",
             edition: "2024",
             product: Product::Module,
-            appended: format!("::botmark_sdk::__export!({serve});"),
+            appended: format!("::botmark_sdk::__export!({serve}); ::botmark_sdk::__use_arena!();"),
             needs,
             libraries: &[],
             flags: &[],

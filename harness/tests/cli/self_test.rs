@@ -94,3 +94,22 @@ fn a_students_own_lint_levels_do_not_clash_with_what_we_append() {
         course.run(&["test", "work"]).exits(0).says("greedy: functionality");
     }
 }
+
+#[test]
+fn a_bot_has_its_memory_in_small_blocks_as_in_large_and_gets_back_what_it_frees() {
+    // Over 10 MiB each way, of the 16 allowed.
+    let fill = "use std::hint::black_box;
+        if here.moves_made() == 0 {
+            let small: Vec<Box<[u8; 100]>> = (0..100_000).map(|at| Box::new([at as u8; 100])).collect();
+            assert!(black_box(&small).iter().enumerate().all(|(at, block)| block[99] == at as u8));
+            drop(small);
+            black_box(vec![1u8; 10 << 20]);
+        }";
+    let course = Scratch::course("[[exercise]]\nname = 'greedy'\ngenerations = 2");
+    course.write(GREEDY, bot(&format!("{fill} {WANDER}")));
+    let result = course.run(&["test", "--json"]).exits(0).json();
+    let walks = result["exercises"][0]["graphs"][0]["generations"].as_array().unwrap();
+    assert!(
+        walks.len() == 2 && walks.iter().all(|walk| walk["moves"] != 0 && walk["fault"].is_null())
+    );
+}

@@ -270,3 +270,31 @@ fn check_refuses_what_cannot_be_run_and_says_why() {
         course.run(&["check"]).exits(code).says(words);
     }
 }
+
+#[test]
+fn a_suite_may_count_allocations_with_an_allocator_of_its_own() {
+    let tests = "
+        use std::alloc::{GlobalAlloc, Layout, System};
+        use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+        static TAKEN: AtomicUsize = AtomicUsize::new(0);
+        struct Counter;
+        unsafe impl GlobalAlloc for Counter {
+            unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+                TAKEN.fetch_add(layout.size(), SeqCst);
+                unsafe { System.alloc(layout) }
+            }
+            unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+                unsafe { System.dealloc(block, layout) }
+            }
+        }
+        #[global_allocator]
+        static COUNTER: Counter = Counter;
+        #[test]
+        fn takes_eight_bytes() {
+            let before = TAKEN.load(SeqCst);
+            std::hint::black_box(sums::boxed());
+            assert_eq!(TAKEN.load(SeqCst) - before, 8);
+        }";
+    let course = course("", tests, "pub fn boxed() -> Box<u64> { Box::new(1) }");
+    assert_eq!(passed(&cases(&course)), ["t::takes_eight_bytes"]);
+}
