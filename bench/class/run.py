@@ -102,7 +102,7 @@ class Bench:
     def all_fuel(self, _: Cost) -> None:
         for name, loop in (("arithmetic", spender.ARITHMETIC), ("cache misses", spender.CACHE_MISSES)):
             self.course = self.folder / name
-            spender.make_course(self.course, loop)
+            spender.make_course(self.course, loop, self.botmark)
             cost, timings = self.grade(codes=(0, 1))
             outcomes = [f"{each['name']} {each['status']}" for each in self.results()["students"][0]["exercises"]]
             row(f"all fuel, on {name}", cost, ", ".join(outcomes))

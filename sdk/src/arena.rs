@@ -15,8 +15,8 @@ const BYTES: usize = 128 << 10;
 const SMALLEST: usize = 16;
 const SIZES: usize = 11;
 
-/// Makes it this module's allocator. The SDK does not do so itself, since an instructor's tests
-/// may bring their own.
+/// Makes it this module's allocator. The SDK does not do so itself, since a test suite or a
+/// student may bring their own.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __use_arena {

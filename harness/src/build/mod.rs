@@ -54,13 +54,15 @@ pub enum Product {
 impl<'a> Recipe<'a> {
     /// A wasm module whose calls go to `serve`, the path of a `fn(&[u8]) -> Vec<u8>`.
     pub fn module(sources: &'a Sources, root: &'a str, serve: &str, needs: String) -> Self {
+        let has_allocator = sources.values().any(|text| text.contains("global_allocator"));
+        let arena = if has_allocator { "" } else { "::botmark_sdk::__use_arena!();" };
         Self {
             sources,
             root,
             crate_name: "submission",
             edition: "2024",
             product: Product::Module,
-            appended: format!("::botmark_sdk::__export!({serve}); ::botmark_sdk::__use_arena!();"),
+            appended: format!("::botmark_sdk::__export!({serve}); {arena}"),
             needs,
             libraries: &[],
             flags: &[],

@@ -89,6 +89,12 @@ pub trait Kind: Send + Sync {
         false
     }
 
+    /// Whether its cases are the instructor's code, so that one which the reference solution
+    /// fails may cost no student a mark.
+    fn has_instructors_tests(&self) -> bool {
+        false
+    }
+
     /// What `check` should say of the inputs, and of what the reference solution achieved.
     fn check(&self, reference: Option<&Performance>) -> Vec<Problem>;
 

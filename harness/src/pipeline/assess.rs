@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::anyhow;
 
-use crate::build::Sources;
+use crate::build::{Build, Sources};
 use crate::course::{Course, Exercise};
 use crate::digest::{Digest, hash};
 use crate::exercise::{Performance, Program};
@@ -86,7 +86,7 @@ impl Assessed {
         attempt.quality = Some(quality(lab, course, exercise, &program)?);
         if setting == Setting::Alone || exercise.kind.contest().is_none() {
             // Whichever thread asks, guests run in the pool, for which the sandbox is sized.
-            attempt.record(rayon::scope(|_| run(lab, exercise, &program))?);
+            attempt.record(rayon::scope(|_| run_fairly(lab, course, exercise, &program))?);
         }
         self.program = Some(program);
         Ok(())
@@ -108,6 +108,47 @@ fn quality(
     lab.cache.memo(&key, || {
         Ok(exercise.kind.quality(&program.files, &course.starter, &course.thresholds))
     })
+}
+
+/// Runs `program`, and asks for attention if it fails a test that the reference fails too.
+fn run_fairly(
+    lab: &Lab,
+    course: &Course,
+    exercise: &Exercise,
+    program: &Program,
+) -> anyhow::Result<Performance> {
+    let mut performance = run(lab, exercise, program)?;
+    let failed = |performance: &Performance| -> Vec<String> {
+        let lost =
+            performance.cases.iter().filter(|case| case.fault.is_some() && case.weight > 0.0);
+        lost.map(|case| case.name.clone()).collect()
+    };
+    let ours = failed(&performance);
+    if exercise.kind.has_instructors_tests()
+        && !ours.is_empty()
+        && let Some(reference) = reference(lab, course, exercise)?
+        && let Some(test) = failed(&reference).into_iter().find(|test| ours.contains(test))
+    {
+        performance.attention =
+            Some(format!("the reference solution also fails the test {test}; run `botmark check`"));
+    }
+    Ok(performance)
+}
+
+/// `None` without a solution that compiles, as in a kit.
+fn reference(
+    lab: &Lab,
+    course: &Course,
+    exercise: &Exercise,
+) -> anyhow::Result<Option<Performance>> {
+    let solution = course.solution()?;
+    if !solution.contains_key(&exercise.file) {
+        return Ok(None);
+    }
+    let Build { files, code } = exercise.kind.build(lab, &exercise.file, &solution)?;
+    code.ok()
+        .map(|code| run(lab, exercise, &Program { hash: hash(&code), code, files }))
+        .transpose()
 }
 
 fn run(lab: &Lab, exercise: &Exercise, program: &Program) -> anyhow::Result<Performance> {

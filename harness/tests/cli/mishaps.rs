@@ -340,14 +340,16 @@ fn a_full_disk_never_gives_a_wrong_mark() {
 fn a_bot_that_outlasts_the_backstop_gets_no_mark_and_the_limit_moves_no_other() {
     let settings = |seconds: u32| {
         format!(
-            "[[exercise]]\nname = 'greedy'\ngenerations = 2000\nfuel_strikes = 2000\nbackstop_seconds = {seconds}"
+            "[[exercise]]\nname = 'greedy'\ngenerations = 9000\nfuel_strikes = 30\nbackstop_seconds = {seconds}"
         )
     };
     let course = Scratch::course(&settings(1));
-    course.hand_in("u0000001", GREEDY, bot("Move::Leave"));
-    // A million million fuel in all, which no machine burns in a second.
-    course.hand_in("u0000002", GREEDY, bot("loop { std::hint::black_box(&here); }"));
-    course.run(&["grade"]).exits(1).says("raise this exercise's `backstop_seconds`");
+    // Running out of fuel gets its mark, however long that takes.
+    course.hand_in("u0000001", GREEDY, bot("loop { std::hint::black_box(&here); }"));
+    // 90,000 million laps in all, which no machine does in a second.
+    let laps = "for lap in 0..10_000_000 { std::hint::black_box(lap); } Move::Leave";
+    course.hand_in("u0000002", GREEDY, bot(laps));
+    course.run(&["grade"]).exits(1).says("needs a higher `backstop_seconds`");
     let before = course.results();
     let status = |student: usize| &before["students"][student]["exercises"][0]["status"];
     assert_eq!([status(0), status(1)], ["ok", "needs-attention"]);

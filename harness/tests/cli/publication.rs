@@ -152,3 +152,52 @@ fn mazes_outside_the_course_cannot_be_archived() {
     course.run(&["publish"]).exits(2).says("assignment.toml:6:").says("outside the course");
     assert!(!course.path("published/1").exists());
 }
+
+/// A fingerprint leaves defaults out, so a changed one would pass for the published course.
+#[test]
+fn the_defaults_never_change() {
+    let exercises = [
+        (
+            "greedy",
+            "generations = 50, counted = 5, moves = 1000, fuel = 500_000_000, fuel_strikes = 5, \
+            memory_mib = 16, message_kib = 64, benchmark_floor = 50, reference_score = 95",
+        ),
+        (
+            "dealer",
+            "opponents = 'class', rounds = 300, practice_rounds = 20, heat_size = 5, ticks = 100, \
+            countdown = 20, family_limit = 8, kin_payoff = true, fuel = 100_000_000, memory_mib = 4, \
+            message_kib = 64",
+        ),
+        (
+            "broker",
+            "standard = 80, preemptions = 2, spurious_wakeups = 1, schedules = 1200, \
+            random_schedules = 200, fuel = 5_000_000, total_fuel = 5_000_000_000, memory_mib = 4",
+        ),
+        (
+            "model",
+            "checks.safe = 11, checks.actions = 11, checks.cycle = 11, checks.pairing = 23, \
+            checks.deadlock = 11, checks.partners = 11, checks.independence = 11, checks.progress = 11",
+        ),
+        ("nim", "games = 1000, fuel = 20_000_000, memory_mib = 16, output_kib = 256"),
+        (
+            "tests",
+            "edition = '2024', tests = 'tests', run_ignored = false, allow_unsafe = false, \
+            fuel = 5_000_000_000, memory_mib = 256",
+        ),
+    ];
+    let quality = "max_line_length = 100, max_parameters = 5, max_statements = 30, max_nesting = 4, \
+        short_name_scope = 6";
+    let fingerprints = |is_spelt_out: bool| {
+        let keys = |keys: &str| if is_spelt_out { keys.replace(", ", "\n") } else { String::new() };
+        let tables = exercises.map(|(kind, defaults)| {
+            format!("[[exercise]]\nname = 'my-{kind}'\nkind = '{kind}'\n{}\n", keys(defaults))
+        });
+        let course = Scratch::course(&format!("{}[quality]\n{}", tables.concat(), keys(quality)));
+        course.write("tests/t.rs", "#[test] fn a() {}");
+        course.run(&["grade"]).exits(0);
+        let mut inputs = course.results()["provenance"]["inputs"].take();
+        inputs["assignment.toml"].take();
+        inputs
+    };
+    assert_eq!(fingerprints(true), fingerprints(false));
+}

@@ -113,3 +113,11 @@ fn a_bot_has_its_memory_in_small_blocks_as_in_large_and_gets_back_what_it_frees(
         walks.len() == 2 && walks.iter().all(|walk| walk["moves"] != 0 && walk["fault"].is_null())
     );
 }
+
+#[test]
+fn a_bot_may_name_its_own_allocator() {
+    let course = Scratch::greedy();
+    let allocator = "#[global_allocator] static A: std::alloc::System = std::alloc::System;";
+    course.write(GREEDY, bot(WANDER) + allocator);
+    assert_eq!(course.run(&["test", "--json"]).json()["exercises"][0]["status"], "ok");
+}

@@ -189,37 +189,20 @@ fn nothing_of_a_hidden_test_reaches_a_student() {
 }
 
 #[test]
-fn tests_that_no_library_could_compile_stop_the_grading() {
-    let outside = "t.rs:2: `rand` is an outside crate";
-    for (tests, words) in [
-        ("#[test] fn a() { rand::random::<u8>(); }", outside),
-        ("use sums::*; #[test] fn a() { assert_eq!(1, rand::random::<u8>()); }", outside),
-        ("#[test] fn a() { use rand::Rng; }", outside),
-        ("use rand; #[test] fn a() {}", outside),
-        ("#[derive(Debug, rand::Any)] struct A; #[test] fn a() {}", outside),
-        (
-            "#[test] fn a() { concat!(env!(\"HOME\"), \"/a\"); }",
-            "t.rs:2: tests are compiled with no",
-        ),
-    ] {
-        let course = course("", &format!("\n{tests}"), "");
-        course.write("solution/src/lib.rs", "pub fn done() {}");
-        course.hand_in("a1", "src/lib.rs", "pub fn done() {}");
-        course.run(&["grade"]).exits(2).says(words);
-    }
-}
-
-#[test]
 fn a_path_that_only_looks_like_an_outside_crate_is_accepted() {
     let tests = "use sums::*;
         macro_rules! module { ($name:ident) => { mod $name { pub fn go() {} } } }
         module!(made);
+        mod common { macro_rules! same { ($a:expr) => { $a } } pub(crate) use same; }
+        mod r#data { pub const V: u8 = 1; }
+        use common::*;
         #[rustfmt::skip] #[test] fn a() {
             use std::{fmt::{self}, iter as it};
             type small = u8;
             let _ = (u8::MAX, small::MAX, fmt::Error, it::empty::<u8>(), stringify!(words::only));
             deep::go();
             made::go();
+            let _ = (same!(data::V), common::same!(1));
         }
         #[test] fn b() { #[cfg(feature = \"off\")] rand::random::<u8>(); }
         #[test] #[ignore] fn c() { rand::random::<u8>(); }";
@@ -230,19 +213,24 @@ fn a_path_that_only_looks_like_an_outside_crate_is_accepted() {
 }
 
 #[test]
-fn a_test_that_needs_what_the_sandbox_lacks_is_nobodys_zero() {
-    let library = "pub fn timed() { std::time::Instant::now(); } pub fn fail() { panic!() }";
-    for (tests, status) in [
-        ("fn help() { std::thread::spawn(|| ()); } #[test] fn a() { help(); }", "needs-attention"),
-        ("#[test] fn a() { std::time::Instant::now(); }", "needs-attention"),
-        ("#[test] fn a() { std::fs::read(\"a\").unwrap(); }", "needs-attention"),
-        ("#[test] fn a() { std::panic::catch_unwind(sums::fail).ok(); }", "needs-attention"),
-        ("fn unused() { std::time::Instant::now(); } #[test] fn a() { sums::timed(); }", "marked"),
+fn a_test_that_the_reference_fails_too_is_nobodys_zero() {
+    let helper = "struct Help; impl Help { fn load() { std::fs::read(\"a\").unwrap(); } }";
+    for (body, status) in [
+        ("Help::load()", "needs-attention"),
+        ("std::thread::spawn(|| ())", "needs-attention"),
+        ("rand::random::<u8>()", "needs-attention"),
+        ("assert_eq!(sums::one(), 3)", "needs-attention"),
+        ("assert_eq!(std::panic::catch_unwind(sums::one).ok(), Some(1))", "marked"),
+        ("let fs = sums::timed()", "marked"),
     ] {
-        let course = course("", tests, "");
-        course.hand_in("a1", "src/lib.rs", library);
+        let course = course("", &format!("{helper} #[test] fn a() {{ {body}; }}"), "");
+        course.write("solution/src/lib.rs", "pub fn one() -> u8 { 1 } pub fn timed() {}");
+        let wrong = "pub fn one() -> u8 { 2 } pub fn timed() { std::time::Instant::now(); }";
+        course.hand_in("a1", "src/lib.rs", wrong);
         course.run(&["grade"]).exits((status != "marked").into());
-        assert_eq!(course.marks()["a1"]["status"], status, "{tests}");
+        let row = &course.marks()["a1"];
+        let total = if status == "marked" { "0.00" } else { "" };
+        assert_eq!([&row["status"], &row["total"]], [status, total], "{body}");
     }
 }
 
@@ -256,7 +244,7 @@ fn check_refuses_what_cannot_be_run_and_says_why() {
         ("#[tokio::test] async fn a() {}", 2, "`#[tokio::test]` generates tests"),
         ("extern crate rand;", 2, "t.rs:1: `rand` is an outside crate"),
         ("use rand::Rng;\n#[test] fn a() {}", 2, "t.rs:1: `rand` is an outside crate"),
-        ("#[test] fn a() { absent!(); }", 1, "never an outside crate"),
+        ("#[test] fn a() { rand::random::<u8>(); }", 1, "never an outside crate"),
         ("mod absent;", 2, "cannot load this module from tests/absent.rs"),
         ("#[test] fn a( {}", 2, "t.rs:1: is not valid Rust"),
         ("// weight: lots\n#[test] fn a() {}", 2, "the weight of `a` is `lots`"),

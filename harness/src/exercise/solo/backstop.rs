@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::ensure;
 
+use super::walk::{Generation, Outcome};
 use crate::timings::thread_time;
 
 /// Shared by the threads that walk a bot's mazes.
@@ -19,18 +20,25 @@ impl Backstop {
         Self { limit: Duration::from_secs(seconds), nanoseconds: AtomicU64::new(0) }
     }
 
-    /// Does `work` unless the time has run out. That depends on the machine, so it is an error of
-    /// ours and never a mark.
-    pub fn allow<T>(&self, work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    /// Walks a generation unless the time has run out. That depends on the machine, so it is an
+    /// error of ours and never a mark.
+    pub fn allow(
+        &self,
+        walk: impl FnOnce() -> anyhow::Result<Generation>,
+    ) -> anyhow::Result<Generation> {
         ensure!(
             Duration::from_nanos(self.nanoseconds.load(Relaxed)) < self.limit,
-            "stopped after {} s of CPU time, with fuel to spare; \
-             raise this exercise's `backstop_seconds` in assignment.toml to let it finish",
+            "botmark stopped the bot after {} s of CPU time; it must do less, or this exercise \
+             needs a higher `backstop_seconds` in assignment.toml",
             self.limit.as_secs()
         );
         let start = thread_time();
-        let result = work();
-        self.nanoseconds.fetch_add(thread_time().saturating_sub(start).as_nanos() as u64, Relaxed);
-        result
+        let run = walk()?;
+        // An endless loop is an ordinary mistake, which gets its mark. The strikes bound its cost.
+        if run.outcome != Outcome::OutOfFuel {
+            self.nanoseconds
+                .fetch_add(thread_time().saturating_sub(start).as_nanos() as u64, Relaxed);
+        }
+        Ok(run)
     }
 }

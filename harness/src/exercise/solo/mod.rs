@@ -223,7 +223,12 @@ impl Kind for Solo {
     }
 
     fn brief(&self, file: &str) -> anyhow::Result<String> {
-        let more = json!({ "file": file, "bot": self.bot(), "greedy": self.goal == Goal::Greedy });
+        let more = json!({
+            "file": file,
+            "bot": self.bot(),
+            "greedy": self.goal == Goal::Greedy,
+            "backstop_seconds": self.settings.backstop_seconds,
+        });
         fill_in(include_str!("brief.md"), &self.settings, more)
     }
 

@@ -1,7 +1,7 @@
 //! Verdicts as a performance. This is the one place that decides what of a hidden test is shown.
 
 use super::suite::Suite;
-use super::verdict::{FAILED, Verdict, lacks_platform};
+use super::verdict::{FAILED, Verdict};
 use crate::exercise::{Case, Performance, Table};
 use crate::fault::Fault;
 
@@ -59,25 +59,7 @@ pub fn performance(tests: &[Listed], verdicts: &[Verdict]) -> Performance {
     let table = (!rows.is_empty())
         .then(|| Table::for_instructor("Hidden tests", &["shown as", "test", "outcome"], rows));
     let cases = judged().map(|(test, verdict)| case(test, verdict)).collect();
-    let attention = judged().find_map(|(test, verdict)| {
-        let lack = lack(test, verdict.fault.as_ref()?).filter(|_| test.weight > 0.0)?;
-        Some(format!("the test {} needs {lack}; mend the test", test.name))
-    });
-    Performance { tables: table.into_iter().collect(), attention, ..Performance::weighing(cases) }
-}
-
-/// What the sandbox cannot give a test, if the tests ask for it and this is why it failed. That
-/// is the course's fault. If only the library asks, it is the student's.
-fn lack(test: &Listed, fault: &Fault) -> Option<&'static str> {
-    let asks = |words: &[&str]| words.iter().any(|word| test.suite.reaches(test.number, word));
-    if fault.name != FAILED {
-        None
-    } else if lacks_platform(&fault.message) {
-        asks(&["thread", "spawn", "sleep", "fs", "File", "Instant", "SystemTime"])
-            .then_some("a thread, a file or a clock, which the sandbox lacks")
-    } else {
-        asks(&["catch_unwind"]).then_some("`catch_unwind`, which the sandbox lacks")
-    }
+    Performance { tables: table.into_iter().collect(), ..Performance::weighing(cases) }
 }
 
 /// The real name of each test that failed, and why. For the instructor only.

@@ -164,6 +164,10 @@ impl Kind for Tested {
         Ok(Replay::text(format!("{output}{outcome}\n")))
     }
 
+    fn has_instructors_tests(&self) -> bool {
+        true
+    }
+
     fn check(&self, reference: Option<&Performance>) -> Vec<Problem> {
         let mut problems = Vec::new();
         let mut said = BTreeSet::new();

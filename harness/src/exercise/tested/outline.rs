@@ -67,7 +67,6 @@ pub struct Outline<'a> {
     pub text: &'a str,
     pub cfg: Cfg<'a>,
     pub library: &'a str,
-    pub run_ignored: bool,
     pub imports: &'a mut Imports,
     pub pieces: Vec<Piece>,
     pub outlying: Vec<Outlying>,
@@ -83,19 +82,16 @@ impl Outline<'_> {
                 continue;
             }
             vet(item, self.library)?;
+            self.imports.note(item, self.file);
             let mut piece = self.piece(item, scope);
             piece.defines = name.map(ToString::to_string);
             match item {
                 Item::Mod(module) => {
-                    self.imports.note(item, self.file, self.cfg);
                     self.module(module, start, scope)?;
                     continue;
                 }
                 Item::Fn(function) => piece.test = self.test(function, start, scope)?,
-                Item::Use(import) => {
-                    self.split_use(&import.tree, scope);
-                    piece.mentions.clear();
-                }
+                Item::Use(import) => self.split_use(&import.tree, scope),
                 Item::Impl(block) if block.trait_.is_none() => {
                     let members: Vec<Piece> =
                         block.items.iter().map(|member| self.piece(member, scope)).collect();
@@ -104,8 +100,8 @@ impl Outline<'_> {
                 }
                 _ => {}
             }
-            if piece.test.as_ref().is_none_or(|test| self.run_ignored || !test.is_ignored) {
-                self.imports.note(item, self.file, self.cfg);
+            if matches!(item, Item::Use(_)) {
+                piece.mentions.clear();
             }
             self.pieces.push(piece);
         }
@@ -192,7 +188,7 @@ impl Outline<'_> {
     }
 }
 
-pub fn heading(item: &Item) -> (&[Attribute], Option<&syn::Ident>) {
+fn heading(item: &Item) -> (&[Attribute], Option<&syn::Ident>) {
     match item {
         Item::Const(item) => (&item.attrs, Some(&item.ident).filter(|name| *name != "_")),
         Item::Enum(item) => (&item.attrs, Some(&item.ident)),

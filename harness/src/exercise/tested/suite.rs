@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::imports::Imports;
 use super::outline::{Outline, Outlying, Piece, Scope, Test};
-use super::refusal::Refusal;
+use super::refusal::{OUTSIDE, Refusal};
 use super::{Settings, cfg::Cfg};
 use crate::build::{Sources, within};
 use crate::input::{InputError, read_sources};
@@ -23,6 +23,7 @@ pub struct Suite {
     pub pieces: Vec<Piece>,
     /// How many tests were left out for their `#[ignore]`.
     pub ignored: usize,
+    imports: Imports,
 }
 
 /// The text of the files below `folder`, less those below `but`.
@@ -59,14 +60,17 @@ impl Reader<'_> {
             sources: Sources::new(),
             pieces: Vec::new(),
             ignored: 0,
+            imports: Imports::default(),
         };
         let folder = folder_of(root);
         let scope = Scope { module: Vec::new(), base: folder.clone(), folder, weight: 1.0 };
-        let mut imports = Imports::default();
-        self.add(&mut suite, &mut imports, root, &scope)?;
-        let may_export = |name: &str| self.may_export(name);
-        if let Some((file, refusal)) = imports.unmet(&self.settings.library, may_export) {
-            return Err(self.refuse(file, refusal));
+        self.add(&mut suite, root, &scope)?;
+        if let Some((name, file, line)) =
+            suite.imports.outside(&self.settings.library, |name| self.may_export(name))
+        {
+            let cause =
+                format!("`{name}` is an outside crate; the library is `{}`", self.settings.library);
+            return Err(InputError::new(self.course.join(file), Some(*line), cause, OUTSIDE));
         }
         let data: Sources =
             suite.sources.iter().flat_map(|(file, text)| self.included(file, text)).collect();
@@ -93,20 +97,13 @@ impl Reader<'_> {
             || solution.values().any(|text| text.split(is_gap).any(|word| word == name))
     }
 
-    fn refuse(&self, file: &str, Refusal { line, cause, fix }: Refusal) -> InputError {
-        InputError::new(self.course.join(file), Some(line), cause, fix)
-    }
-
-    fn add(
-        &self,
-        suite: &mut Suite,
-        imports: &mut Imports,
-        file: &str,
-        scope: &Scope,
-    ) -> Result<(), InputError> {
-        let refuse = |refusal| self.refuse(file, refusal);
+    fn add(&self, suite: &mut Suite, file: &str, scope: &Scope) -> Result<(), InputError> {
+        let refuse = |Refusal { line, cause, fix }| {
+            InputError::new(self.course.join(file), Some(line), cause, fix)
+        };
         let text = &self.files[file];
-        let (pieces, outlying) = self.outline(file, text, scope, imports).map_err(refuse)?;
+        let (pieces, outlying) =
+            self.outline(file, text, scope, &mut suite.imports).map_err(refuse)?;
         suite.sources.insert(file.to_owned(), text.clone());
         suite.pieces.extend(pieces);
         for Outlying { mut scope, candidates, line } in outlying {
@@ -121,7 +118,7 @@ impl Reader<'_> {
             if candidates.len() == 1 {
                 scope.folder = folder_of(&path);
             }
-            self.add(suite, imports, &path, &scope)?;
+            self.add(suite, &path, &scope)?;
         }
         Ok(())
     }
@@ -145,7 +142,6 @@ impl Reader<'_> {
                 text,
                 cfg,
                 library,
-                run_ignored: self.settings.run_ignored,
                 imports,
                 pieces: Vec::new(),
                 outlying: Vec::new(),
@@ -168,22 +164,6 @@ impl Suite {
 
     pub fn mentions(&self, word: &str) -> bool {
         self.pieces.iter().any(|piece| piece.mentions.contains(word))
-    }
-
-    /// Whether a piece mentions `word`, itself or through the helpers that it names.
-    pub fn reaches(&self, number: usize, word: &str) -> bool {
-        let mut reached = vec![&self.pieces[number]];
-        let mut others: Vec<&Piece> = self.pieces.iter().filter(|it| it.test.is_none()).collect();
-        while let Some(piece) = reached.pop() {
-            if piece.mentions.contains(word) {
-                return true;
-            }
-            let is_named = |other: &mut &Piece| {
-                other.defines.as_ref().is_some_and(|name| piece.mentions.contains(name))
-            };
-            reached.extend(others.extract_if(.., is_named));
-        }
-        false
     }
 
     /// As `cargo test` names it, after the name of its file.
