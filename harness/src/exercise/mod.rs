@@ -28,6 +28,7 @@ pub use clip::{Clip, ClipKeys};
 pub use package::Package;
 pub use performance::{Audience, Case, Figures, Measure, Performance, Table};
 pub use setup::Setup;
+pub use solo::Overtime;
 
 use brief::fill_in;
 use recording::Recording;

@@ -7,7 +7,7 @@ use anyhow::anyhow;
 use crate::build::{Build, Sources};
 use crate::course::{Course, Exercise};
 use crate::digest::{Digest, hash};
-use crate::exercise::{Performance, Program};
+use crate::exercise::{Overtime, Performance, Program};
 use crate::lab::Lab;
 use crate::quality::Quality;
 use crate::results::{Attempt, Verdict};
@@ -48,10 +48,11 @@ pub fn guarded<T>(work: impl FnOnce() -> anyhow::Result<T>) -> Result<T, String>
     let outcome = catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(anyhow!("a bug in botmark; please report it")));
     outcome.map_err(|error| {
-        format!(
-            "harness fault, not the student's: {}",
-            format!("{error:#}").trim().replace('\n', " ")
-        )
+        let cause = format!("{error:#}").trim().replace('\n', " ");
+        if error.is::<Overtime>() {
+            return cause;
+        }
+        format!("harness fault, not the student's: {cause}")
     })
 }
 

@@ -354,6 +354,7 @@ fn a_bot_that_outlasts_the_backstop_gets_no_mark_and_the_limit_moves_no_other() 
     let status = |student: usize| &before["students"][student]["exercises"][0]["status"];
     assert_eq!([status(0), status(1)], ["ok", "needs-attention"]);
     assert_eq!(course.marks()["u0000002"]["total"], "");
+    assert!(!course.read("reports/results.json").contains("harness fault"));
 
     course.write("assignment.toml", format!("format = 1\nseed = 7\n{}", settings(2)));
     fs::remove_dir_all(course.path("submissions/u0000002")).unwrap();

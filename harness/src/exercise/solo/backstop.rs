@@ -9,6 +9,13 @@ use anyhow::ensure;
 use super::walk::{Generation, Outcome};
 use crate::timings::thread_time;
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "botmark stopped the bot after {0} s of CPU time; it must do less, or this exercise needs a \
+     higher `backstop_seconds` in assignment.toml"
+)]
+pub struct Overtime(u64);
+
 /// Shared by the threads that walk a bot's mazes.
 pub struct Backstop {
     limit: Duration,
@@ -21,16 +28,14 @@ impl Backstop {
     }
 
     /// Walks a generation unless the time has run out. That depends on the machine, so it is an
-    /// error of ours and never a mark.
+    /// error and never a mark.
     pub fn allow(
         &self,
         walk: impl FnOnce() -> anyhow::Result<Generation>,
     ) -> anyhow::Result<Generation> {
         ensure!(
             Duration::from_nanos(self.nanoseconds.load(Relaxed)) < self.limit,
-            "botmark stopped the bot after {} s of CPU time; it must do less, or this exercise \
-             needs a higher `backstop_seconds` in assignment.toml",
-            self.limit.as_secs()
+            Overtime(self.limit.as_secs())
         );
         let start = thread_time();
         let run = walk()?;

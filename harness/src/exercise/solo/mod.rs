@@ -32,6 +32,7 @@ use crate::marking::{Curve, Scheme, mean, shown};
 use crate::maze::{Maze, Optimum};
 use crate::sandbox::Linked;
 use backstop::Backstop;
+pub use backstop::Overtime;
 use settings::Settings;
 use walk::{Generation, Walk, Walker};
 
