@@ -34,6 +34,7 @@ use brief::fill_in;
 use recording::Recording;
 
 use crate::build::{Build, Sources};
+use crate::digest::hash;
 use crate::input::InputError;
 use crate::lab::Lab;
 use crate::marking::Scheme;
@@ -178,6 +179,12 @@ pub struct Program {
     pub hash: String,
     /// The sources that it was made from.
     pub files: Sources,
+}
+
+impl Program {
+    pub fn new(code: Vec<u8>, files: Sources) -> Self {
+        Self { hash: hash(&code), code, files }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -18,13 +18,12 @@ pub fn read_versioned<T: DeserializeOwned>(
     what: &str,
     fix: &str,
 ) -> Result<T, InputError> {
-    let open = || {
-        let unreadable =
-            |error| InputError::new(path, None, format!("cannot be read: {error}"), fix);
-        File::open(path).map(BufReader::new).map_err(unreadable)
+    let unreadable = |error: &dyn fmt::Display| {
+        InputError::new(path, None, format!("cannot be read: {error}"), fix)
     };
+    let open = || File::open(path).map(BufReader::new).map_err(|error| unreadable(&error));
     let damaged = |error: serde_json::Error| match error.is_io() {
-        true => InputError::new(path, None, format!("cannot be read: {error}"), fix),
+        true => unreadable(&error),
         false => InputError::new(path, Some(error.line()), format!("is not {what}: {error}"), fix),
     };
     let mut found = None;

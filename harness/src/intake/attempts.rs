@@ -9,6 +9,7 @@ use super::names::some_of;
 use super::parcel::{Arrival, Parcel};
 use super::policy::Late;
 use super::{Layout, Policy, Record, Register, Scratch, Standing, Submission, Timing, Work};
+use crate::marking::counted;
 
 /// A parcel that has been opened.
 pub struct Attempt {
@@ -164,9 +165,8 @@ impl Judge<'_> {
         match (arrival, due) {
             (Arrival::At(time), Some(due)) => {
                 let late = |days: u32| {
-                    let (unit, time) =
-                        (if days == 1 { "day" } else { "days" }, self.policy.local_time(time));
-                    format!("{days} {unit} late (handed in {time}, due {due})")
+                    let (days, time) = (counted(days, "day"), self.policy.local_time(time));
+                    format!("{days} late (handed in {time}, due {due})")
                 };
                 match self.policy.timing(self.id, self.register, time) {
                     Timing::OnTime => {}

@@ -80,7 +80,7 @@ impl Assessed {
                 return Ok(());
             }
         };
-        let program = Program { hash: hash(&code), code, files: build.files };
+        let program = Program::new(code, build.files);
         attempt.unchanged = program.files.contains_key(&exercise.file)
             && course.is_starter(exercise, &program.files);
         (attempt.status, attempt.code_hash) = (Verdict::Ok, Some(program.hash.clone()));
@@ -119,16 +119,18 @@ fn run_fairly(
     program: &Program,
 ) -> anyhow::Result<Performance> {
     let mut performance = run(lab, exercise, program)?;
+    if !exercise.kind.has_instructors_tests() {
+        return Ok(performance);
+    }
     let failed = |performance: &Performance| -> Vec<String> {
         let lost =
             performance.cases.iter().filter(|case| case.fault.is_some() && case.weight > 0.0);
         lost.map(|case| case.name.clone()).collect()
     };
-    let ours = failed(&performance);
-    if exercise.kind.has_instructors_tests()
-        && !ours.is_empty()
+    let lost = failed(&performance);
+    if !lost.is_empty()
         && let Some(reference) = reference(lab, course, exercise)?
-        && let Some(test) = failed(&reference).into_iter().find(|test| ours.contains(test))
+        && let Some(test) = failed(&reference).into_iter().find(|test| lost.contains(test))
     {
         performance.attention =
             Some(format!("the reference solution also fails the test {test}; run `botmark check`"));
@@ -147,9 +149,7 @@ fn reference(
         return Ok(None);
     }
     let Build { files, code } = exercise.kind.build(lab, &exercise.file, &solution)?;
-    code.ok()
-        .map(|code| run(lab, exercise, &Program { hash: hash(&code), code, files }))
-        .transpose()
+    code.ok().map(|code| run(lab, exercise, &Program::new(code, files))).transpose()
 }
 
 fn run(lab: &Lab, exercise: &Exercise, program: &Program) -> anyhow::Result<Performance> {

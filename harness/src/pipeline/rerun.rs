@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use super::contest;
 use crate::build::Sources;
 use crate::course::{Course, Exercise};
-use crate::digest::hash;
 use crate::exercise::Program;
 use crate::lab::Lab;
 use crate::publication::Field;
@@ -17,7 +16,7 @@ use crate::results::{Results, Student};
 pub fn program(lab: &Lab, exercise: &Exercise, sources: &Sources) -> anyhow::Result<Program> {
     let build = exercise.kind.build(lab, &exercise.file, sources)?;
     let code = build.code.map_err(|error| anyhow!("it does not compile:\n{}", error.text))?;
-    Ok(Program { hash: hash(&code), code, files: build.files })
+    Ok(Program::new(code, build.files))
 }
 
 /// The field behind `results`, frozen or not. `None` unless the exercise is a contest.
@@ -42,7 +41,7 @@ pub fn field(
 ) -> anyhow::Result<Vec<Program>> {
     let mut entrants = BTreeMap::new();
     for student in &results.students {
-        let attempt = student.exercises.iter().find(|attempt| attempt.name == exercise.name);
+        let attempt = student.attempt(&exercise.name);
         if let Some(attempt) = attempt.filter(|attempt| attempt.counts()) {
             entrants.entry(&attempt.code_hash).or_insert(student);
         }
