@@ -3,7 +3,7 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -68,12 +68,16 @@ impl Graded {
     }
 
     fn compilers_running(&self) -> usize {
-        let folders = fs::read_dir("/proc")
-            .unwrap()
-            .flatten()
-            .filter_map(|process| fs::read_link(process.path().join("cwd")).ok());
-        folders.filter(|folder| folder.starts_with(self.course.path("tmp"))).count()
+        processes_in(&self.course.path("tmp")).count()
     }
+}
+
+/// The `/proc` entries of the processes that work in `folder` or below it.
+fn processes_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let processes = fs::read_dir("/proc").unwrap().flatten().map(|process| process.path());
+    processes.filter(move |process| {
+        fs::read_link(process.join("cwd")).is_ok_and(|cwd| cwd.starts_with(folder))
+    })
 }
 
 fn eventually(what: &str, holds: impl Fn() -> bool) {
@@ -265,6 +269,33 @@ fn tight_limits_on_files_and_address_space_change_no_mark() {
     let limited = ["sh", "-c", "ulimit -n 128 && ulimit -v 3000000 && exec \"$@\"", "sh"];
     graded.grade_under(&limited, &["--no-cache", "--jobs", "2"]).exits(0);
     graded.is_unchanged();
+}
+
+/// A test cannot set a container's limit, so this adds up the peaks of all that run together.
+#[test]
+fn one_submission_is_marked_from_cold_within_768_mib() {
+    let exercises = ["greedy", "quick", "model", "broker", "dealer"];
+    let course =
+        Scratch::course(&exercises.map(|name| format!("[[exercise]]\nname = '{name}'\n")).concat());
+    course.copy(&solution(), "submissions/u0000001");
+    fs::create_dir(course.path("tmp")).unwrap();
+    let mut grade = course.command(&["grade", "--no-cache", "--jobs", "2"]);
+    let mut run = grade.env("TMPDIR", course.path("tmp")).stdout(Stdio::null()).spawn().unwrap();
+    let peak_kib = |process: PathBuf| -> Option<u64> {
+        let status = fs::read_to_string(process.join("status")).ok()?;
+        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+    };
+    let (mut most_kib, mut most_processes) = (0, 0);
+    while run.try_wait().unwrap().is_none() {
+        let peaks: Vec<u64> = processes_in(&course.path("")).filter_map(peak_kib).collect();
+        most_kib = most_kib.max(peaks.iter().sum());
+        most_processes = most_processes.max(peaks.len());
+        sleep(Duration::from_millis(10));
+    }
+    assert_eq!(course.marks()["u0000001"]["status"], "marked");
+    assert!(most_processes > 1, "no compiler was seen");
+    println!("{} MiB", most_kib >> 10);
+    assert!(most_kib < 768 << 10);
 }
 
 #[test]
