@@ -1,17 +1,8 @@
 //! Any bytes give an error, or a maze whose routes really reach its targets.
 #![no_main]
 
-#[path = "../../harness/src/input/mod.rs"]
-mod input;
-#[path = "../../harness/src/luck.rs"]
-mod luck;
-#[path = "../../harness/src/maze/mod.rs"]
-mod maze;
-#[path = "../../harness/src/terminal.rs"]
-mod terminal;
-
-use input::{TomlFile, decode};
-use maze::Maze;
+use botmark::base::input::{TomlFile, decode};
+use botmark::kinds::maze::graph::Maze;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(maze) = Maze::parse(&TomlFile::new("fuzz.toml", decode(bytes))) else { return };

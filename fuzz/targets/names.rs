@@ -1,20 +1,8 @@
 //! Any name of a hand-in can be taken apart, and no id that is found in it is unsafe as a path.
 #![no_main]
 
-#[path = "../../harness/src/lms/account.rs"]
-mod account;
-#[path = "../../harness/src/lms/download.rs"]
-mod download;
-#[path = "../../harness/src/intake/ids.rs"]
-mod ids;
-#[path = "../../harness/src/input/mod.rs"]
-mod input;
-#[path = "../../harness/src/intake/names.rs"]
-mod names;
-#[path = "../../harness/src/terminal.rs"]
-mod terminal;
-
-use account::{Account, Lms};
+use botmark::intake::lms::Download;
+use botmark::intake::{ids, names};
 
 libfuzzer_sys::fuzz_target!(|name: &str| {
     assert_eq!([names::folder(name), names::file_name(name)].concat(), name);
@@ -25,5 +13,5 @@ libfuzzer_sys::fuzz_target!(|name: &str| {
         assert!(!id.contains(['/', '\\']) && id != "..");
         assert_eq!(ids::nearly_equal(&id, stem), ids::nearly_equal(stem, &id));
     }
-    download::Download::parse(name).map(|download| download.accounts());
+    Download::parse(name).map(|download| download.accounts());
 });

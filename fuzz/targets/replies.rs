@@ -1,9 +1,7 @@
 //! Whatever a guest sends is refused, or is exactly one value; whatever it prints can be read.
 #![no_main]
 
-#[path = "../../harness/src/exercise/nim/phrase.rs"]
-mod phrase;
-
+use botmark::kinds::nim::phrase;
 use botmark_sdk::executor::Step;
 use botmark_sdk::wire::{Decision, Panic};
 use botmark_sdk::{Message, Move, Offer};

@@ -1,43 +1,28 @@
 //! Whatever a broker says that it did, its schedule ends and can be judged.
 #![no_main]
 
-#[path = "../../harness/src/exercise/broker"]
-mod broker {
-    pub mod breach;
-    pub mod judge;
-    pub mod log;
-    pub mod property;
-    pub mod random;
-    pub mod scenario;
-    pub mod schedule;
-    pub mod strategy;
-}
-#[path = "../../harness/src/fault.rs"]
-mod fault;
-#[path = "../../harness/src/luck.rs"]
-mod luck;
-#[path = "../../harness/src/sandbox/host.rs"]
-mod sandbox;
-
+use botmark::kinds::broker::schedule::{Node, Schedule};
+use botmark::kinds::broker::{
+    judge::judge, random::Random, scenario::SCENARIOS, strategy::Strategy,
+};
+use botmark::sandbox::Halt;
 use botmark_sdk::Message;
 use botmark_sdk::executor::{Order, Step};
-use broker::schedule::{Node, Schedule};
-use broker::{judge::judge, random::Random, scenario::SCENARIOS, strategy::Strategy};
-use fault::Halt;
 
 /// Answers each order with the next step in the bytes.
 struct Script<'a>(&'a [u8]);
 
 impl Node for Script<'_> {
     fn step(&mut self, _: u8, _: Order) -> Result<Step, Halt> {
-        Ok(Step::decode(&mut self.0).ok_or_else(sandbox::protocol_fault)?)
+        Ok(Step::decode(&mut self.0).ok_or_else(botmark::sandbox::protocol_fault)?)
     }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [scenario, seed, script @ ..] = bytes else { return };
     let scenario = &SCENARIOS[usize::from(*scenario) % SCENARIOS.len()];
-    let mut random = Random::new(luck::Luck::new((*seed).into(), &[]), scenario.closer() + 1, 2);
+    let mut random =
+        Random::new(botmark::base::luck::Luck::new((*seed).into(), &[]), scenario.closer() + 1, 2);
     while random.begin() {
         let log = Schedule::play(scenario, &mut Script(script), &mut random, 1).unwrap();
         for (at, breach) in judge(scenario, &log).breaches {

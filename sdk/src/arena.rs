@@ -78,6 +78,7 @@ fn doublings(bytes: usize) -> usize {
 
 // SAFETY: the arena's blocks never overlap, are aligned to `SMALLEST`, and are lent again only
 // once freed. Every other block goes back to `System`, from which it came.
+#[allow(clippy::undocumented_unsafe_blocks, reason = "the comment above holds for each")]
 unsafe impl GlobalAlloc for Arena {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         self.take(layout).unwrap_or_else(|| unsafe { System.alloc(layout) })

@@ -1,4 +1,5 @@
 //! The compiler and checker, through their public interface.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod algebra;
 mod analysis;

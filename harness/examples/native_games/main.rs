@@ -4,70 +4,19 @@
 //! Reads a [`Plan`] as JSON from stdin, and prints a figure for each bot that shows whether it
 //! played the same games as in the sandbox.
 
-#![allow(dead_code, unused_imports, reason = "uses a part of each module that it includes")]
-
-#[path = "../../src/exercise"]
-mod exercise {
-    pub mod desk;
-    pub mod disguise;
-    pub mod recording;
-    pub mod broker {
-        pub mod breach;
-        pub mod exhaustive;
-        pub mod judge;
-        pub mod log;
-        pub mod property;
-        pub mod random;
-        pub mod scenario;
-        pub mod schedule;
-        pub mod search;
-        pub mod settings;
-        pub mod strategy;
-        pub use settings::Settings;
-    }
-    pub mod dealer {
-        pub mod draw;
-        pub mod family;
-        pub mod heat;
-        pub mod house;
-        pub mod settings;
-    }
-    pub mod solo {
-        pub mod settings;
-        pub mod walk;
-        pub use settings::Settings;
-    }
-}
-#[path = "../../src/fault.rs"]
-mod fault;
-#[path = "../../src/input/mod.rs"]
-mod input;
-#[path = "../../src/luck.rs"]
-mod luck;
-#[path = "../../src/maze/mod.rs"]
-mod maze;
 mod players;
-#[path = "../../src/terminal.rs"]
-mod terminal;
-#[path = "../../src/sandbox"]
-mod sandbox {
-    mod host;
-    mod trace;
-    pub use host::*;
-    pub use trace::Trace;
-}
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use botmark::base::luck::Luck;
+use botmark::kinds::broker::{self, search::Search};
+use botmark::kinds::maze::dealer::{self, Player, family::Family, heat::Heat};
+use botmark::kinds::maze::graph::Maze;
+use botmark::kinds::maze::shuffled::ShuffledMaze;
+use botmark::kinds::maze::solo::{self, walk::Walk};
 use rayon::prelude::*;
 
-use exercise::broker::search::Search;
-use exercise::dealer::{draw, draw::Player, family::Family, heat::Heat};
-use exercise::disguise::Disguise;
-use exercise::solo::walk::Walk;
-use luck::Luck;
-use maze::Maze;
 use players::{Kin, Loner, Nodes, maker};
 
 #[derive(serde::Deserialize)]
@@ -102,10 +51,10 @@ fn read(paths: &[PathBuf]) -> Result<Vec<(String, Maze)>> {
 
 /// The moves that a bot makes in all generations of all mazes.
 fn moves(seed: u64, exercise: &str, mazes: &[(String, Maze)], mut bot: Loner) -> Result<u32> {
-    let settings = exercise::solo::Settings::default();
+    let settings = solo::settings::Settings::default();
     let mut moves = 0;
     for (name, maze) in mazes {
-        let view = Disguise::new(maze, &mut Luck::new(seed, &[exercise, name, "ids"]));
+        let view = ShuffledMaze::new(maze, &mut Luck::new(seed, &[exercise, name, "ids"]));
         let mut walk = Walk::new(&view, &settings);
         for number in 0..settings.generations {
             let luck = Luck::new(seed, &[exercise, name, &number.to_string()]);
@@ -117,7 +66,7 @@ fn moves(seed: u64, exercise: &str, mazes: &[(String, Maze)], mut bot: Loner) ->
 
 /// The schedules that a broker is tried under.
 fn schedules(seed: u64, library: &Path) -> Result<u32> {
-    let settings = exercise::broker::Settings::default();
+    let settings = broker::settings::Settings::default();
     let mut nodes = Nodes { make: maker(library)?, spurious_wakeups: settings.spurious_wakeups };
     let findings = Search { settings: &settings, seed, exercise: "broker" }.explore(&mut nodes)?;
     Ok(findings.iter().map(|found| found.tried as u32).sum())
@@ -125,17 +74,16 @@ fn schedules(seed: u64, library: &Path) -> Result<u32> {
 
 /// Each dealer's total over the whole tournament.
 fn totals(plan: &Plan) -> Result<Vec<u32>> {
-    let (settings, markets) =
-        (exercise::dealer::settings::Settings::default(), read(&plan.markets)?);
+    let (settings, markets) = (dealer::settings::Settings::default(), read(&plan.markets)?);
     let makers: Vec<_> =
         plan.dealers.iter().map(|library| maker(library)).collect::<Result<_>>()?;
     let round = |round: u32| {
         let mut totals = vec![0; makers.len()];
         let number = round.to_string();
-        for seats in draw::heats(plan.seed, "dealer", round, makers.len(), &settings) {
+        for seats in settings.draw(plan.seed, "dealer").heats(round, makers.len()) {
             let (name, maze) = &markets[round as usize % markets.len()];
             let mut luck = Luck::new(plan.seed, &["dealer", name, &number]);
-            let view = Disguise::new(maze, &mut luck);
+            let view = ShuffledMaze::new(maze, &mut luck);
             let families = seats.iter().map(|player| match *player {
                 Player::House(house) => Box::new(house.family()) as Box<dyn Family>,
                 Player::Student(student) => Box::new(Kin::new(makers[student])),

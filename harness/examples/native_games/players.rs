@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use botmark::kinds::broker::schedule::{Node, Schedule};
+use botmark::kinds::broker::{log::Log, scenario::Scenario, search::Stage, strategy::Strategy};
+use botmark::kinds::maze::dealer::family::Family;
+use botmark::kinds::maze::solo::walk::Walker;
+use botmark::kinds::maze::turn_state::TurnState;
+use botmark::sandbox::Halt;
 use botmark_sdk::executor::{Order, Step};
 use botmark_sdk::prelude::*;
 use botmark_sdk::wire::{Decision, Meeting, Sight, Standing};
-
-use crate::exercise::broker::schedule::{Node, Schedule};
-use crate::exercise::broker::{log::Log, scenario::Scenario, search::Stage, strategy::Strategy};
-use crate::exercise::dealer::family::Family;
-use crate::exercise::desk::Desk;
-use crate::exercise::solo::walk::Walker;
-use crate::fault::Halt;
 
 /// The `make` function of a bot's library, which then stays loaded.
 pub fn maker<T: ?Sized>(library: &Path) -> anyhow::Result<fn() -> Box<T>> {
@@ -23,14 +22,14 @@ pub fn maker<T: ?Sized>(library: &Path) -> anyhow::Result<fn() -> Box<T>> {
     }
 }
 
-fn visit(sight: &Sight, desk: &Desk) -> Visit {
+fn visit(sight: &Sight, turn_state: &TurnState) -> Visit {
     let mut visit = Visit::builder()
         .node(sight.node.into())
         .neighbours(sight.neighbours.iter().map(|&node| node.into()))
         .resources(sight.resources)
         .moves(sight.moves_made, sight.moves_left)
         .generation(sight.generation, sight.generations)
-        .message(&desk.message)
+        .message(&turn_state.message)
         .seed(sight.luck);
     if sight.is_entry {
         visit = visit.entry();
@@ -55,10 +54,10 @@ impl Walker for Loner {
         Ok(())
     }
 
-    fn choose(&mut self, sight: &Sight, desk: &mut Desk) -> Result<Move, Halt> {
-        let mut here = visit(sight, desk);
+    fn choose(&mut self, sight: &Sight, turn_state: &mut TurnState) -> Result<Move, Halt> {
+        let mut here = visit(sight, turn_state);
         let choice = self.bot.choose(&mut here);
-        desk.written = here.left_message();
+        turn_state.written = here.left_message();
         Ok(choice)
     }
 }
@@ -95,25 +94,25 @@ impl Family for Kin {
         sight: Sight,
         standing: Standing,
         newborn: bool,
-        desk: &mut Desk,
+        turn_state: &mut TurnState,
     ) -> Result<Decision, Halt> {
         let member = self.member(standing.id);
         if newborn {
-            member.born(&desk.note);
+            member.born(&turn_state.note);
         }
-        let turn = DealerVisit::builder(visit(&sight, desk))
+        let turn = DealerVisit::builder(visit(&sight, turn_state))
             .id(standing.id.into())
             .family(standing.family.into());
         let turn = turn.family_size(standing.family_size, standing.family_limit);
         let mut here =
             standing.countdown.into_iter().fold(turn, |turn, left| turn.countdown(left)).build();
         let choice = member.choose(&mut here);
-        desk.written = here.left_message();
-        here.spawned().iter().for_each(|(share, note)| desk.spawn(*share, note));
+        turn_state.written = here.left_message();
+        here.spawned().iter().for_each(|(share, note)| turn_state.spawn(*share, note));
         Ok(Decision { choice, distrusts: member.distrusts() })
     }
 
-    fn offer(&mut self, bot: BotId, meeting: Meeting, _: &mut Desk) -> Result<Offer, Halt> {
+    fn offer(&mut self, bot: BotId, meeting: Meeting, _: &mut TurnState) -> Result<Offer, Halt> {
         Ok(self.member(bot).offer(&deal(meeting)))
     }
 
@@ -122,7 +121,7 @@ impl Family for Kin {
         bot: BotId,
         meeting: Meeting,
         theirs: Offer,
-        _: &mut Desk,
+        _: &mut TurnState,
     ) -> Result<(), Halt> {
         self.member(bot).dealt(&deal(meeting), theirs);
         Ok(())
@@ -141,9 +140,11 @@ pub struct Nodes {
     pub spurious_wakeups: u32,
 }
 
-impl Node for Box<Stepper> {
+struct NativeNode(Box<Stepper>);
+
+impl Node for NativeNode {
     fn step(&mut self, task: u8, order: Order) -> Result<Step, Halt> {
-        Ok(self(task, order))
+        Ok(self.0(task, order))
     }
 }
 
@@ -154,6 +155,14 @@ impl Stage for Nodes {
         strategy: &mut dyn Strategy,
         _: bool,
     ) -> anyhow::Result<(Log, u64)> {
-        Ok((Schedule::play(scenario, &mut (self.make)(), strategy, self.spurious_wakeups)?, 0))
+        Ok((
+            Schedule::play(
+                scenario,
+                &mut NativeNode((self.make)()),
+                strategy,
+                self.spurious_wakeups,
+            )?,
+            0,
+        ))
     }
 }

@@ -9,11 +9,12 @@ use anyhow::Context;
 use base64::Engine;
 
 use super::Global;
-use crate::atomic;
-use crate::cache::Cache;
-use crate::lab::Lab;
-use crate::lms::{Autograded, classroom, gradescope};
-use crate::terminal::{plain_line, show};
+use crate::base::atomic;
+use crate::base::cache::Cache;
+use crate::base::terminal::{plain_line, show};
+use crate::exercise::Runner;
+use crate::export::{classroom, gradescope};
+use crate::pipeline::Autograded;
 
 #[derive(clap::Args)]
 pub struct Autograde {
@@ -46,10 +47,10 @@ impl Autograde {
         let metadata = self.metadata.as_deref().map(gradescope::Metadata::read).transpose()?;
         let mut submission = course.work(&self.path)?;
         if let Some(metadata) = &metadata {
-            submission.arrived(&metadata.aliases, metadata.time, &course.policy, &course.register);
+            submission.arrived(&metadata.aliases, metadata.time, &course.policy, &course.roster);
         }
-        let lab = Lab::new(&course.root, course.seed, Cache::open());
-        let marked = Autograded::new(&lab, &course, submission)?;
+        let runner = Runner::new(&course.root, course.seed, Cache::open());
+        let marked = Autograded::new(&runner, &course, submission)?;
         let Some(total) = marked.total() else {
             // With no result, both systems show a failed run rather than a zero.
             marked.notes().iter().for_each(|note| eprintln!("not marked: {}", plain_line(note)));

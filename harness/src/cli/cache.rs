@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use crate::cache::{self, upkeep};
-use crate::terminal::show;
+use crate::base::cache::{self, upkeep};
+use crate::base::terminal::show;
 
 #[derive(clap::Args)]
 pub struct Cache {

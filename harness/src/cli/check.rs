@@ -6,15 +6,14 @@ use console::style;
 use rayon::prelude::*;
 
 use super::{Global, exit_code};
-use crate::build::Sources;
-use crate::cache::Cache;
+use crate::base::Sources;
+use crate::base::arithmetic::format_mark;
+use crate::base::cache::Cache;
+use crate::base::terminal::{plain, show};
 use crate::course::{Course, Exercise};
-use crate::exercise::Problem;
-use crate::lab::Lab;
-use crate::marking::shown;
-use crate::pipeline::{Setting, assess};
-use crate::results::{Attempt, Verdict};
-use crate::terminal::{plain, show};
+use crate::exercise::{CheckNote, Runner};
+use crate::pipeline::{RunMode, assess};
+use crate::results::{Answer, AnswerStatus};
 
 #[derive(clap::Args)]
 pub struct Check;
@@ -23,15 +22,15 @@ impl Check {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let course = global.course()?;
         let solution = course.solution()?;
-        let lab = Lab::new(&course.root, course.seed, Cache::open());
+        let runner = Runner::new(&course.root, course.seed, Cache::open());
         let findings: Vec<_> = course
             .exercises
             .par_iter()
-            .map(|exercise| examine(&lab, &course, exercise, &solution))
+            .map(|exercise| examine(&runner, &course, exercise, &solution))
             .collect();
         let mut all_well = true;
         for (exercise, (reference, problems)) in course.exercises.iter().zip(findings) {
-            let failed = problems.iter().any(|problem| matches!(problem, Problem::Failure(_)));
+            let failed = problems.iter().any(|problem| matches!(problem, CheckNote::Failure(_)));
             all_well &= !failed;
             let verdict = if failed { style("FAILED").red() } else { style("ok").green() };
             show(&format!(
@@ -41,8 +40,8 @@ impl Check {
             ))?;
             for problem in problems {
                 let (label, text) = match problem {
-                    Problem::Warning(text) => ("warning", text),
-                    Problem::Failure(text) => ("error", text),
+                    CheckNote::Warning(text) => ("warning", text),
+                    CheckNote::Failure(text) => ("error", text),
                 };
                 show(&format!("  {label}: {}\n", plain(text.trim_end()).replace('\n', "\n    ")))?;
             }
@@ -53,56 +52,58 @@ impl Check {
 
 /// What the reference solution achieved, and whatever is wrong.
 fn examine(
-    lab: &Lab,
+    runner: &Runner,
     course: &Course,
     exercise: &Exercise,
     solution: &Sources,
-) -> (Attempt, Vec<Problem>) {
-    let attempt = |sources| assess(lab, course, exercise, sources, Setting::Alone).attempt;
-    let (starter, reference) = rayon::join(|| attempt(&course.starter), || attempt(solution));
+) -> (Answer, Vec<CheckNote>) {
+    let answer = |sources| assess(runner, course, exercise, sources, RunMode::Alone).answer;
+    let (starter, reference) = rayon::join(|| answer(&course.starter), || answer(solution));
     let mut problems = Vec::new();
-    for (folder, attempt) in [("starter", &starter), ("solution", &reference)] {
+    for (folder, answer) in [("starter", &starter), ("solution", &reference)] {
         let path = format!("{folder}/{}", exercise.file);
-        problems.extend(match (attempt.status, &attempt.compile_error) {
-            (Verdict::Missing, _) if folder == "starter" => {
-                Some(Problem::Warning(format!("{path} is missing, so students start from nothing")))
-            }
-            (Verdict::Missing, _) => Some(Problem::Failure(format!(
+        problems.extend(match (answer.status, &answer.compile_error) {
+            (AnswerStatus::Missing, _) if folder == "starter" => Some(CheckNote::Warning(format!(
+                "{path} is missing, so students start from nothing"
+            ))),
+            (AnswerStatus::Missing, _) => Some(CheckNote::Failure(format!(
                 "{path} is missing; add it, to show that the exercise can be done"
             ))),
             (_, Some(error)) => {
-                Some(Problem::Failure(format!("{path} does not compile\n{}", error.text)))
+                Some(CheckNote::Failure(format!("{path} does not compile\n{}", error.text)))
             }
             // A starter is incomplete on purpose, and may well be beyond automatic marking.
-            (Verdict::NeedsAttention, _)
-                if folder == "solution" || attempt.performance.is_none() =>
+            (AnswerStatus::NeedsAttention, _)
+                if folder == "solution" || answer.performance.is_none() =>
             {
-                attempt.note().map(|cause| Problem::Failure(format!("{path}: {cause}")))
+                answer.note().map(|cause| CheckNote::Failure(format!("{path}: {cause}")))
             }
             _ => None,
         });
     }
     if reference.unchanged {
-        problems.push(Problem::Failure(format!(
+        problems.push(CheckNote::Failure(format!(
             "starter/{} is the solution; take out what students should write",
             exercise.file
         )));
     }
     let fault = reference.performance.as_ref().and_then(|performance| performance.faults().next());
     problems.extend(
-        fault.map(|fault| Problem::Failure(format!("the reference solution has a fault: {fault}"))),
+        fault.map(|fault| {
+            CheckNote::Failure(format!("the reference solution has a fault: {fault}"))
+        }),
     );
     problems.extend(exercise.kind.check(reference.performance.as_ref()));
     (reference, problems)
 }
 
-fn achieved(reference: &Attempt) -> Option<String> {
+fn achieved(reference: &Answer) -> Option<String> {
     let performance = reference.performance.as_ref()?;
     let score =
         performance.absolute.or(performance.measures.first().map(|measure| measure.value))?;
     Some(format!(
         " (the reference solution scores {}, quality {})",
-        shown(score),
-        shown(reference.quality.as_ref()?.score)
+        format_mark(score),
+        format_mark(reference.quality.as_ref()?.score)
     ))
 }

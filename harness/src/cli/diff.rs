@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use super::{Global, graded, nearby};
+use crate::base::terminal::{plain_line, show};
 use crate::moderation::{Change, changes};
 use crate::publication::Publication;
 use crate::results;
-use crate::terminal::{plain_line, show};
 
 #[derive(clap::Args)]
 pub struct Diff {

@@ -5,11 +5,12 @@ use std::process::ExitCode;
 use console::style;
 
 use super::{Global, exit_code};
-use crate::build::{Recipe, Sources, TARGET, isolation};
-use crate::cache::Cache;
-use crate::lab::Lab;
+use crate::base::Sources;
+use crate::base::cache::Cache;
+use crate::base::terminal::{plain, show};
+use crate::exercise::Runner;
+use crate::language::rust::build::{Recipe, TARGET, isolation};
 use crate::sandbox::WASMTIME_VERSION;
-use crate::terminal::{plain, show};
 
 #[derive(clap::Args)]
 pub struct Doctor;
@@ -17,19 +18,21 @@ pub struct Doctor;
 impl Doctor {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let root = global.root().unwrap_or_else(|_| std::env::temp_dir());
-        let lab = Lab::new(&root, 0, Cache::temporary());
-        let toolchain = lab
+        let runner = Runner::new(&root, 0, Cache::temporary());
+        let toolchain = runner
             .compiler
             .toolchain()
             .map(|toolchain| format!("{}, with {TARGET}", toolchain.version()));
         let mut checks = vec![("toolchain", toolchain)];
-        if lab.compiler.toolchain().is_ok() {
-            checks
-                .push(("build", trial(&lab).map(|()| "a trial bot compiles and loads".to_owned())));
+        if runner.compiler.toolchain().is_ok() {
+            checks.push((
+                "build",
+                trial(&runner).map(|()| "a trial bot compiles and loads".to_owned()),
+            ));
         }
         checks.push((
             "sandbox",
-            lab.sandbox.probe().map(|()| format!("wasmtime {WASMTIME_VERSION}")),
+            runner.sandbox.probe().map(|()| format!("wasmtime {WASMTIME_VERSION}")),
         ));
         for (name, outcome) in &checks {
             show(&match outcome {
@@ -39,7 +42,7 @@ impl Doctor {
                 }
             })?;
         }
-        let found = global.course().ok().zip(lab.compiler.toolchain().ok());
+        let found = global.course().ok().zip(runner.compiler.toolchain().ok());
         if let Some(warning) = found.and_then(|(course, ours)| course.toolchain_warning(ours)) {
             show(&format!("{}  version: {warning}\n", style("note").yellow()))?;
         }
@@ -67,11 +70,12 @@ impl Doctor {
 }
 
 /// Goes through the real limits and confinement, which is where an unusual machine fails.
-fn trial(lab: &Lab) -> anyhow::Result<()> {
+fn trial(runner: &Runner) -> anyhow::Result<()> {
     let sources = Sources::from([(
         "trial.rs".to_owned(),
         "fn echo(bytes: &[u8]) -> Vec<u8> { bytes.to_vec() }".to_owned(),
     )]);
-    let build = lab.compiler.build(&Recipe::module(&sources, "trial.rs", "echo", String::new()))?;
-    lab.sandbox.compile(&build.code.map_err(|error| anyhow::anyhow!(error.text))?).map(drop)
+    let build =
+        runner.compiler.build(&Recipe::module(&sources, "trial.rs", "echo", String::new()))?;
+    runner.sandbox.compile(&build.code.map_err(|error| anyhow::anyhow!(error.text))?).map(drop)
 }

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{Global, graded};
-use crate::marking::{Derivation, Step, derivation, shown};
+use crate::base::arithmetic::format_mark;
+use crate::base::terminal::{plain_line, show};
+use crate::marking::{Derivation, Step, derivation};
 use crate::report::text_table;
 use crate::results::Results;
-use crate::terminal::{plain_line, show};
 
 #[derive(clap::Args)]
 pub struct Explain {
@@ -27,7 +28,7 @@ impl Explain {
         let student = graded::student(&results, &self.id)?;
 
         let name = student.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-        let total = student.total.as_ref().map(|total| format!(", {}", shown(total.mark)));
+        let total = student.total.as_ref().map(|total| format!(", {}", format_mark(total.mark)));
         let mut lines = vec![format!(
             "{}{name}: {}{}",
             student.id,

@@ -6,11 +6,12 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 
 use super::{Global, graded, is_same_file, nearby};
-use crate::atomic;
-use crate::input::{InputError, parse_number};
-use crate::lms::{Filled, Gradebook, Lms, Mark, gradescope_bundle};
-use crate::results::{Results, Status, Student};
-use crate::terminal::{plain_line, show};
+use crate::base::atomic;
+use crate::base::input::{InputError, parse_number};
+use crate::base::terminal::{plain_line, show};
+use crate::export::{Filled, Mark, gradescope_bundle};
+use crate::intake::lms::Gradebook;
+use crate::results::{Lms, MarkStatus, Results, Student};
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -130,7 +131,7 @@ fn gradebook(path: &Path, expected: Option<Lms>) -> Result<Gradebook, InputError
 }
 
 fn mark(student: &Student) -> Mark<'_> {
-    let is_settled = matches!(student.status, Status::Marked | Status::Rejected);
+    let is_settled = matches!(student.status, MarkStatus::Marked | MarkStatus::Rejected);
     let total = student.total.as_ref().filter(|_| is_settled);
     Mark {
         id: &student.id,

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{Global, exit_code, keep_apart, nearby};
-use crate::cache::Cache;
-use crate::lab::Lab;
-use crate::moderation::{Decisions, Roll};
+use crate::base::atomic;
+use crate::base::cache::Cache;
+use crate::base::terminal::show;
+use crate::base::timings::{self, phase};
+use crate::exercise::Runner;
+use crate::moderation::{ClassList, Decisions};
+use crate::pipeline;
 use crate::publication::Publication;
-use crate::report::{self, SourceStore, closing};
-use crate::results::Status;
-use crate::terminal::show;
-use crate::timings::{self, phase};
-use crate::{atomic, pipeline};
+use crate::report::{self, closing};
+use crate::results::{self, MarkStatus, SourceStore};
 
 #[derive(clap::Args)]
 pub struct Grade {
@@ -44,31 +45,35 @@ impl Grade {
         let out = self.out.unwrap_or_else(|| course.root.join("reports"));
         keep_apart(&out, &submissions)?;
         let intake = phase("intake", || course.intake(&submissions))?;
-        let decisions = Decisions::load(&course.root, &Roll::before_grading(&course, &intake))?;
+        let decisions =
+            Decisions::load(&course.root, &ClassList::before_grading(&course, &intake))?;
         let published = if self.afresh { None } else { Publication::current(&course.root)? };
         let _lock = report::Lock::take(&out)?;
 
         let cache = if self.no_cache { Cache::temporary() } else { Cache::open() };
-        let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), cache);
+        let runner = Runner::new(&course.root, self.seed.unwrap_or(course.seed), cache);
         let store = SourceStore::in_reports(&out);
         let results =
-            pipeline::grade(&lab, &course, &intake, &store, &decisions, published.as_ref())?;
+            pipeline::grade(&runner, &course, &intake, &store, &decisions, published.as_ref())?;
         // It holds a second copy of the class's results.
         drop(published);
-        let pages =
-            phase("pages", || report::Pages::stage(&out, &lab, &course, &intake, &results))?;
-        phase("reports", || report::write(&out, &results).and_then(|()| pages.commit(&results)))?;
+        let pages = phase("pages", || {
+            let recorder = pipeline::Recorder::new(&runner, &course, &intake, &results);
+            let clips = |student: &_, work: &_| recorder.clips(student, work);
+            report::Pages::stage(&out, &course.feedback, &intake, &results, clips)
+        })?;
+        phase("reports", || results::write(&out, &results).and_then(|()| pages.commit(&results)))?;
         if let Some(file) = &self.timings {
             atomic::write(file, format!("{:#}\n", timings::report()))?;
         }
         show(&format!(
             "{}Marks: {}\nReport: {}\n",
             closing::summary(&results),
-            nearby(&out.join(report::MARKS)),
+            nearby(&out.join(results::MARKS)),
             nearby(&out.join(report::INDEX))
         ))?;
         Ok(exit_code(
-            results.students.iter().all(|student| student.status != Status::NeedsAttention),
+            results.students.iter().all(|student| student.status != MarkStatus::NeedsAttention),
         ))
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 
 use super::Global;
-use crate::input::InputError;
+use crate::base::input::InputError;
 use crate::moderation::did_you_mean;
 use crate::results::{self, Results, Student};
 
@@ -21,8 +21,8 @@ pub fn path(given: Option<&Path>, global: &Global) -> anyhow::Result<PathBuf> {
 /// The results without their raw runs, which are most of their bulk: for holding beside others.
 pub fn figures(path: &Path) -> Result<Results, InputError> {
     let mut results = Results::read(path)?;
-    let attempts = results.students.iter_mut().flat_map(|student| &mut student.exercises);
-    for performance in attempts.flat_map(|attempt| &mut attempt.performance) {
+    let answers = results.students.iter_mut().flat_map(|student| &mut student.exercises);
+    for performance in answers.flat_map(|answer| &mut answer.performance) {
         performance.detail = None;
     }
     Ok(results)

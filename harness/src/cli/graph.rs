@@ -9,9 +9,9 @@ use clap::{Args, Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
 use super::{is_same_file, seed_or_random};
-use crate::input::InputError;
-use crate::maze::{self, Family, Maze, Optimum};
-use crate::terminal::show;
+use crate::base::input::InputError;
+use crate::base::terminal::show;
+use crate::kinds::maze::graph::{self, Family, Maze, Optimum};
 
 #[derive(Args)]
 pub struct Graph {
@@ -114,7 +114,7 @@ fn targets_as_text(maze: &Maze, optimum: &Optimum) -> String {
 }
 
 fn new(family: Family, seed: Option<u64>, out: Option<&Path>) -> anyhow::Result<()> {
-    let text = maze::generate(family, seed_or_random(seed)?).to_toml();
+    let text = graph::generate(family, seed_or_random(seed)?).to_toml();
     let Some(out) = out else { return Ok(show(&text)?) };
     // Never over an existing maze: marks may already rest on it.
     let written = File::create_new(out).and_then(|mut file| file.write_all(text.as_bytes()));
@@ -134,8 +134,8 @@ fn draw(file: &Path, format: Option<Format>, out: Option<&Path>) -> anyhow::Resu
     };
     let format = format.map(Ok).or(out.map(by_extension)).transpose()?;
     let picture = match format.unwrap_or(Format::Svg) {
-        Format::Svg => maze::draw::svg(&maze),
-        Format::Dot => maze::draw::dot(&maze),
+        Format::Svg => graph::draw::svg(&maze),
+        Format::Dot => graph::draw::dot(&maze),
     };
     let Some(out) = out else { return Ok(show(&picture)?) };
     Ok(std::fs::write(out, picture).map_err(|error| InputError::unwritable(out, &error))?)

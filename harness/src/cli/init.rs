@@ -6,8 +6,10 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use super::seed_or_random;
-use crate::terminal::show;
-use crate::{atomic, course, maze, templates};
+use crate::base::terminal::show;
+use crate::base::{atomic, templates};
+use crate::course;
+use crate::kinds::maze::graph;
 
 #[derive(clap::Args)]
 pub struct Init {
@@ -51,7 +53,7 @@ impl Init {
             .and_modify(|text| *text = text.replace("{{ seed }}", &seed.to_string()));
         if self.template == Template::Maze {
             files.extend(
-                maze::course_mazes(seed)
+                graph::course_mazes(seed)
                     .into_iter()
                     .map(|(path, maze)| (format!("graphs/{path}"), maze.to_toml())),
             );

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{Global, graded, keep_apart, nearby};
+use crate::base::input::key;
+use crate::base::terminal::{plain_line, show};
 use crate::course::Course;
-use crate::input::key;
-use crate::moderation::{self, Decisions, INSPECTION_FILE, Roll, Worksheet};
-use crate::report::SourceStore;
-use crate::results::Results;
-use crate::terminal::{plain_line, show};
+use crate::moderation::{self, ClassList, Decisions, INSPECTION_FILE, Worksheet};
+use crate::results::{Results, SourceStore};
 
 #[derive(clap::Args)]
 pub struct Inspect {
@@ -44,12 +43,12 @@ impl Inspect {
         let course = global.course()?;
         let path = graded::path(self.results.as_deref(), global)?;
         let mut results = Results::read(&path)?;
-        let roll = Roll::as_graded(&course, &results);
+        let class_list = ClassList::as_graded(&course, &results);
         let collected =
-            self.collect.as_ref().map(|sheet| self.collect(sheet, &course, &roll, &results));
+            self.collect.as_ref().map(|sheet| self.collect(sheet, &course, &class_list, &results));
         let collected = collected.transpose()?;
         // Marks may have been entered since the last grading.
-        Decisions::load(&course.root, &roll)?.apply(&mut results);
+        Decisions::load(&course.root, &class_list)?.apply(&mut results);
         let store = SourceStore::beside(&path);
         let done = collected.map_or_else(|| self.write(&course, &results, &store), Ok)?;
         let findings = moderation::findings(&results);
@@ -65,11 +64,11 @@ impl Inspect {
         &self,
         sheet: &Path,
         course: &Course,
-        roll: &Roll,
+        class_list: &ClassList,
         results: &Results,
     ) -> anyhow::Result<String> {
         let sheet = if sheet.is_dir() { sheet.join(Worksheet::FILE) } else { sheet.to_owned() };
-        let rows = moderation::collect(&sheet, &course.root, self.marker(), roll, results)?;
+        let rows = moderation::collect(&sheet, &course.root, self.marker(), class_list, results)?;
         Ok(format!(
             "{} added to {INSPECTION_FILE}, {} already there, {} without a mark. `botmark grade` applies them.\n",
             rows.added, rows.already_there, rows.blank

@@ -6,11 +6,12 @@ use std::process::ExitCode;
 use serde_json::{Value, json};
 
 use super::Global;
+use crate::base::digest::Digest;
+use crate::base::terminal::{plain_line, show};
 use crate::course::Course;
-use crate::digest::Digest;
-use crate::intake::{self, Standing, Submission};
+use crate::intake::{self, Submission};
 use crate::report::text_table;
-use crate::terminal::{plain_line, show};
+use crate::results::HandInStatus;
 
 #[derive(clap::Args)]
 pub struct Intake {
@@ -85,12 +86,15 @@ fn table(course: &Course, submissions: &[Submission]) -> anyhow::Result<String> 
         text += &format!("{line}\n");
         text.extend(notes.iter().map(|note| format!("    {}\n", plain_line(note))));
     }
-    let counts =
-        [Standing::Accepted, Standing::Rejected, Standing::Missing, Standing::NeedsAttention].map(
-            |standing| {
-                let count = submissions.iter().filter(|s| s.standing == standing).count();
-                format!("{count} {}", standing.name())
-            },
-        );
+    let counts = [
+        HandInStatus::Accepted,
+        HandInStatus::Rejected,
+        HandInStatus::Missing,
+        HandInStatus::NeedsAttention,
+    ]
+    .map(|standing| {
+        let count = submissions.iter().filter(|s| s.standing == standing).count();
+        format!("{count} {}", standing.name())
+    });
     Ok(format!("{text}\n{}\n", counts.join(", ")).trim_start().to_owned())
 }

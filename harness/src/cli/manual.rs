@@ -7,7 +7,7 @@ use anyhow::Context;
 use clap::CommandFactory;
 
 use super::Cli;
-use crate::terminal::show;
+use crate::base::terminal::show;
 
 #[derive(clap::Args)]
 pub struct Completions {

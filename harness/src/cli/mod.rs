@@ -16,6 +16,7 @@ mod intake;
 mod manual;
 mod model;
 mod play;
+mod popup;
 mod publish;
 mod release;
 mod replay;
@@ -29,6 +30,7 @@ use std::process::ExitCode;
 use anyhow::{anyhow, ensure};
 use clap::{Parser, Subcommand};
 
+use crate::base::{scratch, terminal};
 use crate::course::Course;
 use crate::kit::resolved;
 use crate::sandbox::THREAD_STACK;
@@ -100,8 +102,18 @@ enum Command {
     Man(manual::Man),
 }
 
+/// Runs the command that this process was given.
+pub fn main() -> ExitCode {
+    let outcome = Cli::parse().run();
+    scratch::clear();
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {}", terminal::plain(&format!("{error:#}")));
+        ExitCode::from(2)
+    })
+}
+
 impl Cli {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    fn run(self) -> anyhow::Result<ExitCode> {
         let Self { global, command } = self;
         // Guests need more stack than the main thread may have, so all work happens in the pool.
         let threads = global.jobs.map_or(0, usize::from);

@@ -13,8 +13,8 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::is_same_file;
-use crate::input::{InputError, read_text};
-use crate::terminal;
+use crate::base::input::{InputError, read_text};
+use crate::base::terminal;
 
 /// How many labels of a list are shown, outside JSON.
 const SHOWN: usize = 12;

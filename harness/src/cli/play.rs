@@ -7,14 +7,13 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 
 use super::{Global, exit_code, seed_or_random};
-use crate::build::Sources;
-use crate::cache::Cache;
+use crate::base::cache::Cache;
+use crate::base::luck::Luck;
+use crate::base::terminal::{plain, show};
+use crate::base::{Sources, atomic, templates};
 use crate::course::{Course, Exercise};
+use crate::exercise::Runner;
 use crate::exercise::console::{self, End, User};
-use crate::lab::Lab;
-use crate::luck::Luck;
-use crate::terminal::{plain, show};
-use crate::{atomic, templates};
 
 /// The template whose games can be played from anywhere.
 const BUILT_IN: &str = "nim";
@@ -44,14 +43,14 @@ impl Play {
         let course = own.iter().chain([&built_in]).find(has_game);
         let course = course.or(own.as_ref()).unwrap_or(&built_in);
         let exercise = course.exercise(&self.exercise)?;
-        let limits = exercise.kind.console().with_context(|| {
+        let limits = exercise.kind.capabilities().console.with_context(|| {
             format!("`{}` is not a console game\n  fix: run `botmark test`", exercise.name)
         })?;
         let (file, sources) = self.work(course, exercise, &built_in)?;
 
         let seed = seed_or_random(self.seed)?;
-        let lab = Lab::new(&course.root, seed, Cache::open());
-        let build = exercise.kind.build(&lab, &file, &sources)?;
+        let runner = Runner::new(&course.root, seed, Cache::open());
+        let build = exercise.kind.build(&runner, &file, &sources)?;
         let code = match build.code {
             Ok(code) => code,
             Err(error) => {
@@ -59,7 +58,7 @@ impl Play {
                 return Ok(exit_code(false));
             }
         };
-        let module = lab.sandbox.compile(&code)?.link()?;
+        let module = runner.sandbox.compile(&code)?.link()?;
         let luck = Luck::new(seed, &[&exercise.name]).draw();
         let (person, end) = console::converse(&module, limits, luck, Person::default())?;
         let stdin = console::reads_stdin(&build.files).filter(|_| !person.was_asked);

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use super::{Global, graded, nearby};
-use crate::cache::Cache;
-use crate::lab::Lab;
+use crate::base::cache::Cache;
+use crate::base::terminal::{plain_line, show};
+use crate::exercise::Runner;
 use crate::moderation::changes;
-use crate::publication::{self, Publication};
-use crate::results::Status;
-use crate::terminal::{plain_line, show};
+use crate::pipeline;
+use crate::publication::Publication;
+use crate::results::MarkStatus;
 
 #[derive(clap::Args)]
 pub struct Publish {
@@ -31,11 +32,11 @@ impl Publish {
         let course = global.course()?;
         let reviewed = graded::figures(&graded::path(self.results.as_deref(), global)?)?;
         ensure!(
-            reviewed.students.iter().any(|student| student.status == Status::Marked),
+            reviewed.students.iter().any(|student| student.status == MarkStatus::Marked),
             "nobody has a mark yet, so there is nothing to freeze\n  fix: run `botmark grade` on the class's work"
         );
         let unsettled =
-            reviewed.students.iter().filter(|student| student.status == Status::NeedsAttention);
+            reviewed.students.iter().filter(|student| student.status == MarkStatus::NeedsAttention);
         let unsettled: Vec<&str> = unsettled.map(|student| student.id.as_str()).collect();
         ensure!(
             unsettled.is_empty() || self.allow_unsettled,
@@ -44,13 +45,13 @@ impl Publish {
         );
 
         let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
-        let lab = Lab::new(&course.root, course.seed, Cache::open());
+        let runner = Runner::new(&course.root, course.seed, Cache::open());
         let earlier = Publication::current(&course.root)?;
         let since = earlier.as_ref().map(|earlier| {
             let (number, differ) = (earlier.manifest.number, changes(&earlier.results, &reviewed).len());
             format!("Rows that differ from publication {number}: {differ}; see `botmark diff {number}`.\n")
         });
-        let publication = publication::publish(&lab, &course, &submissions, &reviewed, earlier)?;
+        let publication = pipeline::publish(&runner, &course, &submissions, &reviewed, earlier)?;
         let warnings = publication.results.warnings.iter();
         let warnings: String =
             warnings.map(|line| format!("warning: {}\n", plain_line(line))).collect();

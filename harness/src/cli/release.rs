@@ -6,9 +6,9 @@ use std::process::{Command, ExitCode};
 use anyhow::Context;
 
 use super::Global;
-use crate::build::Toolchain;
+use crate::base::terminal::show;
 use crate::kit::{Kit, check_destination};
-use crate::terminal::show;
+use crate::language::rust::build::Toolchain;
 
 #[derive(clap::Args)]
 pub struct Release {

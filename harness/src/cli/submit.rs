@@ -9,14 +9,14 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::{Global, is_same_file, nearby};
-use crate::atomic;
-use crate::build::Sources;
-use crate::cache::Cache;
+use crate::base::cache::Cache;
+use crate::base::terminal::{plain, plain_line, show};
+use crate::base::{Sources, atomic};
 use crate::course::{self, Course, Exercise};
-use crate::intake::{self, Policy, Receipt, Standing, Submission, Timing};
+use crate::exercise::Runner;
+use crate::intake::{self, Policy, Submission, Timing};
 use crate::kit::pack;
-use crate::lab::Lab;
-use crate::terminal::{plain, plain_line, show};
+use crate::results::{HandInStatus, Receipt};
 
 #[derive(clap::Args)]
 pub struct Submit {
@@ -48,7 +48,7 @@ impl Submit {
         lenient.strict = false;
         let Submission { id: named, standing, record, work, .. } =
             intake::single(&path, &lenient, &course.layout())?;
-        if standing != Standing::Accepted {
+        if standing != HandInStatus::Accepted {
             record.notes.iter().for_each(|note| eprintln!("error: {}", plain_line(note)));
             eprintln!("Nothing was packed or handed in. Mend that, and submit again.");
             return Ok(ExitCode::FAILURE);
@@ -145,10 +145,10 @@ impl Submit {
 
     /// Says what lateness costs. `false` when the course would reject the work.
     fn is_in_time(&self, course: &Course, id: &str, now: Timestamp) -> anyhow::Result<bool> {
-        let Course { policy, register, .. } = course;
-        let Some(due) = policy.deadline_for(id, register) else { return Ok(true) };
+        let Course { policy, roster, .. } = course;
+        let Some(due) = policy.deadline_for(id, roster) else { return Ok(true) };
         let due = policy.local_time(due);
-        match policy.timing(id, register, now) {
+        match policy.timing(id, roster, now) {
             Timing::OnTime => show(&format!("The deadline is {due}.\n"))?,
             _ if self.extension => show(&format!(
                 "This is after the deadline, {due}. It is on time only if your instructor has \
@@ -172,7 +172,7 @@ impl Submit {
 
 /// A broken exercise is no reason to hold back the others, so these only warn.
 fn warn_of_lost_marks(course: &Course, sources: &Sources) {
-    let lab = Lab::new(&course.root, course.seed, Cache::open());
+    let runner = Runner::new(&course.root, course.seed, Cache::open());
     let trouble = |exercise: &Exercise| {
         let Exercise { name, file, kind, .. } = exercise;
         if exercise.weight == 0.0 {
@@ -180,7 +180,7 @@ fn warn_of_lost_marks(course: &Course, sources: &Sources) {
         } else if !sources.contains_key(file) {
             return Some(format!("{name} is missing; it belongs in {file}"));
         }
-        match kind.build(&lab, file, sources) {
+        match kind.build(&runner, file, sources) {
             Err(error) => Some(format!("{name} could not be checked: {error:#}")),
             Ok(build) if build.code.is_err() => Some(format!(
                 "{name} does not compile, so it earns 0; see `botmark test --exercise {name}`"

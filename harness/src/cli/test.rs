@@ -7,17 +7,17 @@ use std::sync::mpsc;
 
 use serde_json::json;
 
+use super::popup;
 use super::{Global, exit_code, roomy_thread, watch};
-use crate::build::Sources;
-use crate::cache::Cache;
+use crate::base::Sources;
+use crate::base::cache::Cache;
+use crate::base::terminal::{plain, plain_line, show};
 use crate::course::{Course, Exercise};
-use crate::exercise::Which;
-use crate::intake::{Standing, Submission};
-use crate::lab::Lab;
-use crate::pipeline::{Assessed, Setting, assess};
-use crate::report::{command, player, self_test};
-use crate::results::{Attempt, Verdict};
-use crate::terminal::{plain, plain_line, show};
+use crate::exercise::{RunChoice, Runner};
+use crate::intake::Submission;
+use crate::pipeline::{Assessed, RunMode, assess};
+use crate::report::{command, self_test};
+use crate::results::{Answer, AnswerStatus, HandInStatus};
 
 #[derive(clap::Args)]
 pub struct Test {
@@ -62,7 +62,7 @@ pub(super) struct Trial {
     pub sources: Sources,
     /// What intake would reject or repair.
     pub notes: Vec<String>,
-    standing: Standing,
+    standing: HandInStatus,
 }
 
 impl Test {
@@ -74,26 +74,26 @@ impl Test {
         }
         let trial = self.load(global)?;
         let course = &trial.course;
-        let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), Cache::open());
-        trial.warn(&lab);
-        let attempts = self.assess_all(&lab, &trial)?;
+        let runner = Runner::new(&course.root, self.seed.unwrap_or(course.seed), Cache::open());
+        trial.warn(&runner);
+        let answers = self.assess_all(&runner, &trial)?;
         if self.json {
-            let exercises = attempts.iter().map(self_test::json).collect::<Result<Vec<_>, _>>()?;
-            let (seed, notes) = (lab.seed, &trial.notes);
+            let exercises = answers.iter().map(self_test::json).collect::<Result<Vec<_>, _>>()?;
+            let (seed, notes) = (runner.seed, &trial.notes);
             let all = json!({ "format": 1, "seed": seed, "notes": notes, "exercises": exercises });
             show(&format!("{all:#}\n"))?;
         }
-        let found_work = attempts.iter().any(|attempt| attempt.status != Verdict::Missing);
+        let found_work = answers.iter().any(|answer| answer.status != AnswerStatus::Missing);
         Ok(exit_code(
             found_work
-                && trial.standing == Standing::Accepted
-                && attempts.iter().all(|attempt| self.skips(attempt) || is_faultless(attempt)),
+                && trial.standing == HandInStatus::Accepted
+                && answers.iter().all(|answer| self.skips(answer) || is_faultless(answer)),
         ))
     }
 
     /// Optional work that is not begun is reported only when it is asked for by name.
-    fn skips(&self, attempt: &Attempt) -> bool {
-        attempt.is_passed_over() && self.exercise.is_none()
+    fn skips(&self, answer: &Answer) -> bool {
+        answer.is_passed_over() && self.exercise.is_none()
     }
 
     pub(super) fn load(&self, global: &Global) -> anyhow::Result<Trial> {
@@ -109,14 +109,14 @@ impl Test {
 
     /// Each exercise has a thread, so that rustc checks them all at once. A compile error is shown
     /// when it is found, and the rest in the course's order.
-    fn assess_all(&self, lab: &Lab, trial: &Trial) -> anyhow::Result<Vec<Attempt>> {
+    fn assess_all(&self, runner: &Runner, trial: &Trial) -> anyhow::Result<Vec<Answer>> {
         let exercises: Vec<&Exercise> = trial.exercises().collect();
         std::thread::scope(|scope| {
             let (finished, results) = mpsc::channel();
             for (place, exercise) in exercises.iter().enumerate() {
                 let (finished, Trial { course, sources, .. }) = (finished.clone(), trial);
                 roomy_thread().spawn_scoped(scope, move || {
-                    let assessed = assess(lab, course, exercise, sources, Setting::Alone);
+                    let assessed = assess(runner, course, exercise, sources, RunMode::Alone);
                     finished.send((place, assessed)).ok();
                 })?;
             }
@@ -126,59 +126,71 @@ impl Test {
                 if !std::mem::take(&mut is_first) && !self.json {
                     show("\n")?;
                 }
-                self.report(lab, exercises[place], assessed)
+                self.report(runner, exercises[place], assessed)
             };
-            let is_urgent = |assessed: &Assessed| assessed.attempt.status == Verdict::CompileError;
-            let (mut waiting, mut attempts) = (BTreeMap::new(), Vec::new());
+            let is_urgent =
+                |assessed: &Assessed| assessed.answer.status == AnswerStatus::CompileError;
+            let (mut waiting, mut answers) = (BTreeMap::new(), Vec::new());
             for (place, assessed) in results {
                 if is_urgent(&assessed) {
                     report(place, &assessed)?;
                 }
                 waiting.insert(place, assessed);
-                while let Some(next) = waiting.remove(&attempts.len()) {
+                while let Some(next) = waiting.remove(&answers.len()) {
                     if !is_urgent(&next) {
-                        report(attempts.len(), &next)?;
+                        report(answers.len(), &next)?;
                     }
-                    attempts.push(next);
+                    answers.push(next);
                 }
             }
             if self.trace == Tracing::Popup {
-                rayon::scope(|_| player::pop_up(lab, &exercises, &attempts))?;
+                rayon::scope(|_| popup::self_test(runner, &exercises, &answers))?;
             }
-            Ok(attempts.into_iter().map(|assessed| assessed.attempt).collect())
+            Ok(answers.into_iter().map(|assessed| assessed.answer).collect())
         })
     }
 
     /// Shows one exercise's trace and result.
     pub(super) fn report(
         &self,
-        lab: &Lab,
+        runner: &Runner,
         exercise: &Exercise,
         assessed: &Assessed,
     ) -> anyhow::Result<()> {
         if self.trace == Tracing::Terminal {
-            rayon::scope(|_| self.trace(lab, exercise, assessed))?;
+            rayon::scope(|_| self.trace(runner, exercise, assessed))?;
         }
         if self.trace == Tracing::Popup && self.watch {
-            rayon::scope(|_| player::pop_up(lab, &[exercise], std::slice::from_ref(assessed)))?;
+            rayon::scope(|_| {
+                popup::self_test(runner, &[exercise], std::slice::from_ref(assessed))
+            })?;
         }
         if !self.json {
-            show(&match self.skips(&assessed.attempt) {
-                true => self_test::invitation(&assessed.attempt, &exercise.file),
-                false => self_test::text(&assessed.attempt, &exercise.file, &self.replay_options),
+            show(&match self.skips(&assessed.answer) {
+                true => self_test::invitation(&assessed.answer, &exercise.file),
+                false => self_test::text(&assessed.answer, &exercise.file, &self.replay_options),
             })?;
         }
         Ok(())
     }
 
-    fn trace(&self, lab: &Lab, exercise: &Exercise, assessed: &Assessed) -> anyhow::Result<()> {
-        let (Some(program), Some(performance)) = (&assessed.program, &assessed.attempt.performance)
+    fn trace(
+        &self,
+        runner: &Runner,
+        exercise: &Exercise,
+        assessed: &Assessed,
+    ) -> anyhow::Result<()> {
+        let (Some(program), Some(performance)) = (&assessed.program, &assessed.answer.performance)
         else {
             return Ok(());
         };
         for case in &performance.cases {
-            let replay =
-                exercise.kind.replay(lab, program, &[], Which { case: &case.name, run: None })?;
+            let replay = exercise.kind.replay(
+                runner,
+                program,
+                &[],
+                RunChoice { case: &case.name, run: None },
+            )?;
             let text = plain(&format!("== {} on {}\n{}\n", exercise.name, case.name, replay.text));
             if self.json { eprint!("{text}") } else { show(&text)? }
         }
@@ -192,8 +204,8 @@ impl Trial {
     }
 
     /// Says where marking would differ from this self-test.
-    pub fn warn(&self, lab: &Lab) {
-        let toolchain = lab.compiler.toolchain().ok();
+    pub fn warn(&self, runner: &Runner) {
+        let toolchain = runner.compiler.toolchain().ok();
         let other_rustc = toolchain.and_then(|toolchain| self.course.toolchain_warning(toolchain));
         for warning in self.notes.iter().chain(&other_rustc) {
             eprintln!("warning: {}", plain_line(warning));
@@ -202,7 +214,7 @@ impl Trial {
 }
 
 /// Dying in a maze is a low score, not a fault.
-fn is_faultless(attempt: &Attempt) -> bool {
-    matches!(attempt.status, Verdict::Ok | Verdict::Missing)
-        && attempt.performance.iter().all(|performance| performance.faults().next().is_none())
+fn is_faultless(answer: &Answer) -> bool {
+    matches!(answer.status, AnswerStatus::Ok | AnswerStatus::Missing)
+        && answer.performance.iter().all(|performance| performance.faults().next().is_none())
 }

@@ -11,15 +11,15 @@ use console::style;
 
 use super::test::{Test, Trial};
 use super::{Global, roomy_thread};
-use crate::cache::Cache;
+use crate::base::arithmetic::format_mark;
+use crate::base::cache::Cache;
+use crate::base::digest::Digest;
+use crate::base::terminal::{plain, show};
 use crate::course::Exercise;
-use crate::digest::Digest;
+use crate::exercise::Runner;
 use crate::kit;
-use crate::lab::Lab;
-use crate::marking::shown;
-use crate::pipeline::{Assessed, Setting, assess};
-use crate::results::{Attempt, Verdict};
-use crate::terminal::{plain, show};
+use crate::pipeline::{Assessed, RunMode, assess};
+use crate::results::{Answer, AnswerStatus};
 
 /// A save can take several steps, between which the file is missing or half written.
 const SETTLE: Duration = Duration::from_millis(60);
@@ -40,7 +40,7 @@ struct Watch<'a> {
     round: Arc<AtomicU64>,
     /// A hash of the latest state, or why it could not be read.
     state: String,
-    current: Option<(Arc<Trial>, Arc<Lab>)>,
+    current: Option<(Arc<Trial>, Arc<Runner>)>,
     /// By exercise.
     lanes: BTreeMap<String, Lane>,
     unfinished: usize,
@@ -51,7 +51,7 @@ struct Lane {
     /// Held while the exercise runs, so that a burst of saves does not become a pile of runs.
     running: Arc<Mutex<()>>,
     /// A hash of what was last shown, which is not shown again.
-    shown: String,
+    format_mark: String,
     headline: String,
 }
 
@@ -103,19 +103,21 @@ impl Watch<'_> {
             return Ok(());
         };
         let seed = self.test.seed.unwrap_or(trial.course.seed);
-        let lab = match self.current.take() {
-            Some((_, lab)) if lab.seed == seed && lab.compiler.toolchain().is_ok() => lab,
-            _ => Arc::new(Lab::new(&trial.course.root, seed, Cache::open())),
+        let runner = match self.current.take() {
+            Some((_, runner)) if runner.seed == seed && runner.compiler.toolchain().is_ok() => {
+                runner
+            }
+            _ => Arc::new(Runner::new(&trial.course.root, seed, Cache::open())),
         };
         if round > 1 {
             eprintln!("\n{}", style(format!("{:-<72}", "-- changed; testing again ")).dim());
         }
-        trial.warn(&lab);
+        trial.warn(&runner);
         for &exercise in &trial.chosen {
-            self.start(round, exercise, trial.clone(), lab.clone())?;
+            self.start(round, exercise, trial.clone(), runner.clone())?;
         }
         self.unfinished = trial.chosen.len();
-        self.current = Some((trial, lab));
+        self.current = Some((trial, runner));
         Ok(())
     }
 
@@ -125,7 +127,7 @@ impl Watch<'_> {
         round: u64,
         exercise: usize,
         trial: Arc<Trial>,
-        lab: Arc<Lab>,
+        runner: Arc<Runner>,
     ) -> std::io::Result<()> {
         let name = trial.course.exercises[exercise].name.clone();
         let running = self.lanes.entry(name).or_default().running.clone();
@@ -135,10 +137,10 @@ impl Watch<'_> {
             let chosen @ Exercise { file, kind, .. } = &course.exercises[exercise];
             // A compile error does not queue behind the run of the version before.
             let compiles = sources.contains_key(file)
-                && kind.build(&lab, file, sources).is_ok_and(|build| build.code.is_ok());
+                && kind.build(&runner, file, sources).is_ok_and(|build| build.code.is_ok());
             let _turn = compiles.then(|| running.lock());
             if latest.load(Ordering::SeqCst) == round {
-                let assessed = Box::new(assess(&lab, course, chosen, sources, Setting::Alone));
+                let assessed = Box::new(assess(&runner, course, chosen, sources, RunMode::Alone));
                 events.send(Event::Assessed { round, exercise, assessed }).ok();
             }
         };
@@ -147,13 +149,15 @@ impl Watch<'_> {
 
     fn finish(&mut self, round: u64, exercise: usize, assessed: &Assessed) -> anyhow::Result<()> {
         let is_latest = round == self.round.load(Ordering::SeqCst);
-        let Some((trial, lab)) = self.current.as_ref().filter(|_| is_latest) else { return Ok(()) };
+        let Some((trial, runner)) = self.current.as_ref().filter(|_| is_latest) else {
+            return Ok(());
+        };
         let exercise = &trial.course.exercises[exercise];
         let lane = self.lanes.entry(exercise.name.clone()).or_default();
-        let outcome = Digest::new("shown").and(serde_json::to_vec(&assessed.attempt)?).hex();
-        if lane.shown != outcome {
-            (lane.shown, lane.headline) = (outcome, headline(&assessed.attempt));
-            self.test.report(lab, exercise, assessed)?;
+        let outcome = Digest::new("shown").and(serde_json::to_vec(&assessed.answer)?).hex();
+        if lane.format_mark != outcome {
+            (lane.format_mark, lane.headline) = (outcome, headline(&assessed.answer));
+            self.test.report(runner, exercise, assessed)?;
             show("\n")?;
         }
         self.unfinished -= 1;
@@ -177,13 +181,13 @@ fn state_of(trial: &Trial) -> String {
         .hex()
 }
 
-fn headline(attempt: &Attempt) -> String {
-    let score = attempt.performance.as_ref().and_then(|performance| performance.absolute);
-    let outcome = match attempt.status {
-        Verdict::Missing => "is missing".to_owned(),
-        Verdict::CompileError => "does not compile".to_owned(),
-        Verdict::NeedsAttention => "could not be scored".to_owned(),
-        Verdict::Ok => score.map_or("runs".to_owned(), shown),
+fn headline(answer: &Answer) -> String {
+    let score = answer.performance.as_ref().and_then(|performance| performance.absolute);
+    let outcome = match answer.status {
+        AnswerStatus::Missing => "is missing".to_owned(),
+        AnswerStatus::CompileError => "does not compile".to_owned(),
+        AnswerStatus::NeedsAttention => "could not be scored".to_owned(),
+        AnswerStatus::Ok => score.map_or("runs".to_owned(), format_mark),
     };
-    format!("{} {outcome}", attempt.name)
+    format!("{} {outcome}", answer.name)
 }

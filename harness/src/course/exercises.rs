@@ -6,8 +6,9 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::DeTable;
 
-use crate::exercise::{KINDS, Kind, Listing, Setup};
-use crate::input::{InputError, TomlFile, nearest, percent};
+use crate::base::input::{InputError, TomlFile, nearest, percent};
+use crate::exercise::{Kind, Setup};
+use crate::kinds::{KINDS, KindEntry};
 
 /// Columns of `marks.csv`, which an exercise's name would clash with.
 const RESERVED: [&str; 5] = ["student_id", "status", "total", "counted", "notes"];
@@ -60,17 +61,11 @@ pub fn load(
         };
         let common: Common = toml.convert(part(true), &[])?;
         let name = checked_name(toml, &common.name, &exercises)?;
-        let listing = listing(toml, common.kind.as_ref().unwrap_or(&common.name))?;
+        let entry = entry(toml, common.kind.as_ref().unwrap_or(&common.name))?;
         let file =
-            common.file.map_or(Ok(listing.file.to_owned()), |file| checked_file(toml, file))?;
-        let kind = (listing.load)(Setup { name: &name, root, toml, table: part(false), graph })?;
-        exercises.push(Exercise {
-            name,
-            kind_name: listing.name,
-            file,
-            weight: common.weight,
-            kind,
-        });
+            common.file.map_or(Ok(entry.file.to_owned()), |file| checked_file(toml, file))?;
+        let kind = (entry.load)(Setup { name: &name, root, toml, table: part(false), graph })?;
+        exercises.push(Exercise { name, kind_name: entry.name, file, weight: common.weight, kind });
     }
     if exercises.iter().all(|exercise| exercise.weight == 0.0) {
         return Err(toml.error(
@@ -109,17 +104,15 @@ fn checked_name(
     }
 }
 
-fn listing(toml: &TomlFile, kind: &Spanned<String>) -> Result<&'static Listing, InputError> {
-    KINDS.iter().find(|listing| listing.name.eq_ignore_ascii_case(kind.get_ref())).ok_or_else(
-        || {
-            let names: Vec<&str> = KINDS.iter().map(|listing| listing.name).collect();
-            let fix = match nearest(kind.get_ref(), names.iter().copied()) {
-                Some(name) => format!("did you mean `kind = \"{name}\"`?"),
-                None => format!("set `kind` to one of: {}", names.join(", ")),
-            };
-            toml.error(kind.span(), format!("unknown kind of exercise `{}`", kind.get_ref()), fix)
-        },
-    )
+fn entry(toml: &TomlFile, kind: &Spanned<String>) -> Result<&'static KindEntry, InputError> {
+    KINDS.iter().find(|entry| entry.name.eq_ignore_ascii_case(kind.get_ref())).ok_or_else(|| {
+        let names: Vec<&str> = KINDS.iter().map(|entry| entry.name).collect();
+        let fix = match nearest(kind.get_ref(), names.iter().copied()) {
+            Some(name) => format!("did you mean `kind = \"{name}\"`?"),
+            None => format!("set `kind` to one of: {}", names.join(", ")),
+        };
+        toml.error(kind.span(), format!("unknown kind of exercise `{}`", kind.get_ref()), fix)
+    })
 }
 
 fn checked_file(toml: &TomlFile, file: Spanned<String>) -> Result<String, InputError> {

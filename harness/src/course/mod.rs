@@ -12,12 +12,12 @@ use toml::Spanned;
 
 pub use exercises::Exercise;
 
-use crate::build::{Sources, TARGET, Toolchain};
-use crate::input::{InputError, TomlFile, whole};
-use crate::intake::{self, Intake, Layout, Policy, Register, Submission};
-use crate::marking::Rules;
-use crate::quality::Thresholds;
-use crate::report::Disclosure;
+use crate::base::Sources;
+use crate::base::input::{InputError, TomlFile, whole};
+use crate::intake::{self, Intake, Layout, Policy, Roster, Submission};
+use crate::language::quality::Thresholds;
+use crate::language::rust::build::{TARGET, Toolchain};
+use crate::results::{Disclosure, Rules};
 
 pub const FILE: &str = "assignment.toml";
 pub const FORMAT: i64 = 1;
@@ -30,7 +30,7 @@ pub struct Course {
     /// The release that marks the work, such as `1.95.0`. A kit always says.
     pub rustc: Option<String>,
     pub policy: Policy,
-    pub register: Register,
+    pub roster: Roster,
     pub rules: Rules,
     pub thresholds: Thresholds,
     pub feedback: Disclosure,
@@ -85,7 +85,7 @@ impl Course {
             title: assignment.title,
             seed: assignment.seed,
             rustc: assignment.rustc,
-            register: Register::load(root, &assignment.intake)?,
+            roster: Roster::load(root, &assignment.intake)?,
             policy: assignment.intake,
             rules: assignment.marking,
             thresholds: assignment.quality,
@@ -113,7 +113,7 @@ impl Course {
 
     /// The class's hand-ins, as this course's rules take them.
     pub fn intake(&self, submissions: &Path) -> anyhow::Result<Intake> {
-        intake::collect(submissions, &self.policy, &self.register, &self.layout())
+        intake::collect(submissions, &self.policy, &self.roster, &self.layout())
     }
 
     /// One folder, archive or file, taken by itself.
@@ -138,7 +138,9 @@ impl Course {
     /// Whether `files`, which an exercise compiled, are all as the starter has them.
     pub fn is_starter(&self, exercise: &Exercise, files: &Sources) -> bool {
         files.iter().all(|(path, text)| {
-            self.starter.get(path).is_some_and(|starter| exercise.kind.is_unchanged(text, starter))
+            self.starter
+                .get(path)
+                .is_some_and(|starter| exercise.kind.language().same_tokens(text, starter))
         })
     }
 

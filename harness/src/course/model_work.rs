@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use crate::build::Sources;
-use crate::input::{InputError, read_sources};
-use crate::templates;
+use crate::base::input::{InputError, read_sources};
+use crate::base::{Sources, templates};
 
 /// The text of the files in `folder`. A course without it gets the maze template's.
 pub fn load(root: &Path, folder: &str) -> Result<Sources, InputError> {

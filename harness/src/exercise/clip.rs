@@ -9,9 +9,9 @@ use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Audience, Kind, Program, Replay, Which};
-use crate::digest::Digest;
-use crate::lab::Lab;
+use super::{Program, Referee, Replay, RunChoice, Runner};
+use crate::base::digest::Digest;
+use crate::results::Audience;
 
 /// JSON, gzipped, in base64: small, and with no character that means anything in a page.
 #[derive(Serialize, Deserialize)]
@@ -25,13 +25,13 @@ pub struct ClipKeys(Digest);
 
 impl ClipKeys {
     /// `field` is a hash of the opponents, and empty without any.
-    pub fn new(lab: &Lab, kind: &dyn Kind, program: &Program, field: &str) -> Self {
-        let key = lab.cache.key("clip").and(kind.fingerprint()).and(lab.seed.to_le_bytes());
+    pub fn new(runner: &Runner, kind: &dyn Referee, program: &Program, field: &str) -> Self {
+        let key = runner.cache.key("clip").and(kind.fingerprint()).and(runner.seed.to_le_bytes());
         Self(key.and(&program.hash).and_files(&program.files).and(field))
     }
 
-    pub fn of(&self, which: Which) -> Digest {
-        self.0.clone().and(which.case).and(format!("{:?}", which.run))
+    pub fn of(&self, choice: RunChoice) -> Digest {
+        self.0.clone().and(choice.case).and(format!("{:?}", choice.run))
     }
 }
 

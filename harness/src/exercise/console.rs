@@ -4,11 +4,12 @@ use botmark_sdk::wire::READ_LINE;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 
-use crate::build::{Build, Recipe, Sources};
-use crate::fault::{Fault, Halt};
-use crate::lab::Lab;
-use crate::quality::with_syntax;
-use crate::sandbox::{Host, Linked, protocol_fault};
+use super::Runner;
+use crate::base::Sources;
+use crate::language::rust::build::{Build, Recipe};
+use crate::language::rust::quality::with_syntax;
+use crate::results::Fault;
+use crate::sandbox::{Halt, Host, Linked, protocol_fault};
 
 const HUNG_UP: &str = "hung-up";
 
@@ -67,11 +68,11 @@ impl<U: User> Host for Terminal<U> {
     }
 }
 
-pub fn build(lab: &Lab, file: &str, sources: &Sources) -> anyhow::Result<Build> {
+pub fn build(runner: &Runner, file: &str, sources: &Sources) -> anyhow::Result<Build> {
     let mut recipe = Recipe::module(sources, file, "__botmark_main", "define `fn main()`".into());
     recipe.appended += "\nfn __botmark_main(request: &[u8]) -> ::std::vec::Vec<u8> { \
                         ::botmark_sdk::console::serve(request, main) }";
-    lab.compiler.build(&recipe)
+    runner.compiler.build(&recipe)
 }
 
 /// Runs the program once, in a fresh instance, and gives `user` back.

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::DeTable;
 
-use crate::input::{InputError, TomlFile};
+use crate::base::input::{InputError, TomlFile};
 
 pub struct Setup<'a> {
     /// The exercise's name, which keys its luck.

@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::files::{Content, Entry, Fault, Reader, spool};
+use super::files::{Content, Entry, ReadError, Reader, spool};
 use super::{Scratch, names};
 
 const LONGEST_PATH: usize = 1024;
@@ -48,9 +48,9 @@ pub fn list(
     limits: &Limits,
     reader: &mut Reader,
     scratch: &Scratch,
-) -> Result<Listing, Fault> {
+) -> Result<Listing, ReadError> {
     let name = names::file_name(&archive.path);
-    let fault = |error: io::Error| Fault::reading(name, &error);
+    let fault = |error: io::Error| ReadError::reading(name, &error);
     if archive.size > limits.packed {
         return Err(past_limit(name, "is larger than", limits.packed));
     }
@@ -73,8 +73,8 @@ pub fn list(
     Ok(lister.listing)
 }
 
-pub fn past_limit(name: &str, verb: &str, bytes: u64) -> Fault {
-    Fault::Refused(format!("{name} {verb} the limit of {} MiB", bytes >> 20))
+pub fn past_limit(name: &str, verb: &str, bytes: u64) -> ReadError {
+    ReadError::Refused(format!("{name} {verb} the limit of {} MiB", bytes >> 20))
 }
 
 struct Lister<'a> {
@@ -90,16 +90,16 @@ impl Lister<'_> {
         file: BufReader<File>,
         path: Arc<Path>,
         reader: &mut Reader,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ReadError> {
         let name = self.name;
         let fault = |error| match error {
-            ZipError::Io(error) => Fault::reading(name, &error),
-            _ => Fault::Refused(format!("{name} is damaged, cut short or not a zip")),
+            ZipError::Io(error) => ReadError::reading(name, &error),
+            _ => ReadError::Refused(format!("{name} is damaged, cut short or not a zip")),
         };
         let zip = ZipArchive::new(file).map_err(fault)?;
         self.count(zip.len())?;
         if zip.has_duplicate_names() {
-            return Err(Fault::Ours(format!("{name} holds two files under one name")));
+            return Err(ReadError::Ours(format!("{name} holds two files under one name")));
         }
         for index in 0..zip.len() {
             let file = zip.by_index_data(index).map_err(fault)?;
@@ -113,7 +113,7 @@ impl Lister<'_> {
             use CompressionMethod::{Deflate64, Deflated, Stored};
             let content = match file.compression() {
                 Stored | Deflated | Deflate64 => Content::Zipped { archive: path.clone(), index },
-                _ => Content::Faulty(Fault::Ours(format!(
+                _ => Content::Faulty(ReadError::Ours(format!(
                     "{name} uses a compression method other than deflate: unpack it by hand"
                 ))),
             };
@@ -123,9 +123,9 @@ impl Lister<'_> {
         Ok(())
     }
 
-    fn tar(&mut self, stream: impl Read, scratch: &Scratch) -> Result<(), Fault> {
+    fn tar(&mut self, stream: impl Read, scratch: &Scratch) -> Result<(), ReadError> {
         let name = self.name;
-        let fault = |error: io::Error| Fault::reading(name, &error);
+        let fault = |error: io::Error| ReadError::reading(name, &error);
         // `tar` reads a long name into memory whole, so the stream is rationed entry by entry.
         let ration = Cell::new(HEADER_BYTES);
         let mut tar = tar::Archive::new(Rationed { stream, left: &ration });
@@ -152,11 +152,11 @@ impl Lister<'_> {
         io::copy(&mut rest, &mut io::sink()).map(drop).map_err(fault)
     }
 
-    fn count(&self, entries: usize) -> Result<(), Fault> {
+    fn count(&self, entries: usize) -> Result<(), ReadError> {
         let (name, most) = (self.name, self.limits.entries);
         match entries > most {
             true => {
-                Err(Fault::Refused(format!("{name} has more than the limit of {most} entries")))
+                Err(ReadError::Refused(format!("{name} has more than the limit of {most} entries")))
             }
             false => Ok(()),
         }
@@ -168,7 +168,7 @@ impl Lister<'_> {
         size: u64,
         flaw: Option<&str>,
         content: impl FnOnce() -> io::Result<Content>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), ReadError> {
         let slashed: String = raw.replace('\\', "/").nfc().collect();
         let parts: Vec<&str> =
             slashed.split('/').filter(|part| !["", "."].contains(part)).collect();
@@ -182,7 +182,7 @@ impl Lister<'_> {
         } else if slashed.ends_with('/') || names::is_litter(&path) {
             return Ok(());
         } else if path.len() > LONGEST_PATH {
-            return Err(Fault::Refused(format!(
+            return Err(ReadError::Refused(format!(
                 "{} has a path of over {LONGEST_PATH} bytes",
                 self.name
             )));
@@ -195,8 +195,10 @@ impl Lister<'_> {
             return Err(past_limit(self.name, "unpacks to more than", self.limits.unpacked));
         }
         let content = match flaw {
-            Some(flaw) => Content::Faulty(Fault::Refused(format!("{raw} in {} {flaw}", self.name))),
-            None => content().map_err(|error| Fault::reading(self.name, &error))?,
+            Some(flaw) => {
+                Content::Faulty(ReadError::Refused(format!("{raw} in {} {flaw}", self.name)))
+            }
+            None => content().map_err(|error| ReadError::reading(self.name, &error))?,
         };
         self.listing.entries.push(Entry { path, size, content });
         Ok(())

@@ -8,8 +8,9 @@ use super::identify::{Identifier, check_wrapping};
 use super::names::some_of;
 use super::parcel::{Arrival, Parcel};
 use super::policy::Late;
-use super::{Layout, Policy, Record, Register, Scratch, Standing, Submission, Timing, Work};
-use crate::marking::counted;
+use super::{Layout, Policy, Roster, Scratch, Submission, Timing, Work};
+use crate::base::arithmetic::counted;
+use crate::results::{HandIn, HandInStatus};
 
 /// A parcel that has been opened.
 pub struct Attempt {
@@ -20,7 +21,7 @@ pub struct Attempt {
 /// The attempt that counts, with all that is to be said about it and the others.
 pub struct Choice {
     pub name: Option<String>,
-    pub record: Record,
+    pub record: HandIn,
     pub findings: Findings,
     pub work: Work,
 }
@@ -46,7 +47,7 @@ impl Choice {
         let standing = self.findings.standing(policy.strict);
         let mishap = self.findings.has_mishap();
         let record =
-            Record { mishap, notes: self.findings.into_notes(policy.strict), ..self.record };
+            HandIn { mishap, notes: self.findings.into_notes(policy.strict), ..self.record };
         Submission { id, name: self.name, standing, record, work: self.work }
     }
 }
@@ -59,17 +60,17 @@ impl Submission {
         aliases: &[String],
         time: Timestamp,
         policy: &Policy,
-        register: &Register,
+        roster: &Roster,
     ) {
-        let who = Identifier { policy, register };
-        let listed = aliases.iter().find_map(|alias| Some(register.student_at(alias)?.id.clone()));
+        let who = Identifier { policy, roster };
+        let listed = aliases.iter().find_map(|alias| Some(roster.student_at(alias)?.id.clone()));
         let mut names = aliases.iter().filter_map(|alias| who.exactly(alias.split('@').next()?));
         let id = listed.or_else(|| names.next()).unwrap_or_default();
         let mut findings = Findings::default();
-        let judge = Judge { id: &id, policy, register, wants_backup: false };
+        let judge = Judge { id: &id, policy, roster, wants_backup: false };
         judge.lateness(Arrival::At(time), &mut self.record, &mut findings);
         if findings.rejection().is_some() {
-            self.standing = Standing::Rejected;
+            self.standing = HandInStatus::Rejected;
         }
         self.record.notes.extend(findings.into_notes(policy.strict));
     }
@@ -91,7 +92,7 @@ enum Merit {
 struct Judge<'a> {
     id: &'a str,
     policy: &'a Policy,
-    register: &'a Register,
+    roster: &'a Roster,
     wants_backup: bool,
 }
 
@@ -100,11 +101,11 @@ pub fn choose(
     id: &str,
     mut attempts: Vec<Attempt>,
     policy: &Policy,
-    register: &Register,
+    roster: &Roster,
 ) -> Option<Choice> {
     let wants_backup = policy.use_backup.iter().any(|listed| listed.eq_ignore_ascii_case(id));
-    let judge = Judge { id, policy, register, wants_backup };
-    if let Some(stated) = register.extension(id).and_then(|extension| extension.handed_in) {
+    let judge = Judge { id, policy, roster, wants_backup };
+    if let Some(stated) = roster.extension(id).and_then(|extension| extension.handed_in) {
         for Attempt { parcel, .. } in
             attempts.iter_mut().filter(|a| a.parcel.arrival.time().is_none())
         {
@@ -116,11 +117,11 @@ pub fn choose(
         .sort_by_cached_key(|a| (judge.merit(a), a.parcel.arrival.time(), a.parcel.origin.clone()));
     let chosen = attempts.pop()?;
     let mut findings = chosen.parcel.findings.clone();
-    let mut record = Record {
+    let mut record = HandIn {
         origin: chosen.parcel.origin.clone(),
         handed_in: chosen.parcel.arrival.time().map(|time| policy.rfc3339(time)),
         account: chosen.parcel.account.clone(),
-        ..Record::default()
+        ..HandIn::default()
     };
     judge.lateness(chosen.parcel.arrival, &mut record, &mut findings);
     match (chosen.parcel.is_backup, wants_backup) {
@@ -140,8 +141,8 @@ pub fn choose(
 impl Judge<'_> {
     fn merit(&self, Attempt { parcel, contents }: &Attempt) -> Merit {
         let timing =
-            parcel.arrival.time().map(|time| self.policy.timing(self.id, self.register, time));
-        let has_deadline = self.policy.deadline_for(self.id, self.register).is_some();
+            parcel.arrival.time().map(|time| self.policy.timing(self.id, self.roster, time));
+        let has_deadline = self.policy.deadline_for(self.id, self.roster).is_some();
         let only_documents =
             parcel.entries.iter().all(|entry| super::names::is_document(&entry.path));
         match timing {
@@ -155,10 +156,10 @@ impl Judge<'_> {
         }
     }
 
-    fn lateness(&self, arrival: Arrival, record: &mut Record, findings: &mut Findings) {
+    fn lateness(&self, arrival: Arrival, record: &mut HandIn, findings: &mut Findings) {
         let due =
-            self.policy.deadline_for(self.id, self.register).map(|due| self.policy.local_time(due));
-        let is_extended = self.register.extension(self.id).is_some_and(|e| e.deadline.is_some());
+            self.policy.deadline_for(self.id, self.roster).map(|due| self.policy.local_time(due));
+        let is_extended = self.roster.extension(self.id).is_some_and(|e| e.deadline.is_some());
         if let Some(due) = due.as_ref().filter(|_| is_extended) {
             findings.remark(format!("has an extension to {due}"));
         }
@@ -168,7 +169,7 @@ impl Judge<'_> {
                     let (days, time) = (counted(days, "day"), self.policy.local_time(time));
                     format!("{days} late (handed in {time}, due {due})")
                 };
-                match self.policy.timing(self.id, self.register, time) {
+                match self.policy.timing(self.id, self.roster, time) {
                     Timing::OnTime => {}
                     Timing::Penalised { days, percent } => {
                         (record.days_late, record.penalty_percent) = (days, percent);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::archive::{self, Limits};
 use super::discover::Discovery;
-use super::files::{Content, Entry, Fault, Reader, by_top_name, inside};
+use super::files::{Content, Entry, ReadError, Reader, by_top_name, inside};
 use super::identify::Identifier;
 use super::layout::root_of;
 use super::{Layout, download, ids, names, receipt};
@@ -50,10 +50,12 @@ pub fn open(
     // Damage to the download is no student's doing.
     let unpack = |entry: Entry| {
         let content = match &entry.content {
-            Content::Faulty(Fault::Refused(why)) => Content::Faulty(Fault::Ours(why.clone())),
+            Content::Faulty(ReadError::Refused(why)) => {
+                Content::Faulty(ReadError::Ours(why.clone()))
+            }
             Content::Zipped { .. } => match reader.unpack(&entry, scratch) {
                 Ok(file) => Content::File(file),
-                Err(error) => Content::Faulty(Fault::Ours(format!(
+                Err(error) => Content::Faulty(ReadError::Ours(format!(
                     "{} could not be taken from {name}: {error}",
                     entry.path
                 ))),

@@ -7,31 +7,31 @@ use rayon::prelude::*;
 
 use super::attempts::{Attempt, choose};
 use super::discover::Discovery;
-use super::files;
 use super::identify::Identifier;
-use super::register::Extension;
-use super::{Intake, Layout, Policy, Record, Register, Standing, Submission, Work, ids, names};
-use crate::input::{WrittenTime, key};
+use super::roster::Extension;
+use super::{Intake, Layout, Policy, Roster, Submission, Work, files, ids, names};
+use crate::base::input::{WrittenTime, key};
+use crate::results::{HandIn, HandInStatus};
 
 /// Reads a folder of hand-ins, or one bulk download or mailbox. Nothing is written there.
 pub fn collect(
     submissions: &Path,
     policy: &Policy,
-    register: &Register,
+    roster: &Roster,
     layout: &Layout,
 ) -> anyhow::Result<Intake> {
     let scratch = files::new_scratch()?;
     let mut discovery = Discovery {
         layout,
         policy,
-        register: register.clone(),
+        roster: roster.clone(),
         scratch: &scratch,
         parcels: Vec::new(),
-        warnings: register.warnings.clone(),
+        warnings: roster.warnings.clone(),
     };
     discovery.sort(files::list(submissions, false)?);
-    let Discovery { register, parcels, mut warnings, .. } = discovery;
-    let who = Identifier { policy, register: &register };
+    let Discovery { roster, parcels, mut warnings, .. } = discovery;
+    let who = Identifier { policy, roster: &roster };
     let opened: Vec<Attempt> =
         parcels.into_par_iter().map(|p| Attempt::open(p, who, layout, &scratch)).collect();
 
@@ -45,13 +45,13 @@ pub fn collect(
             None => strangers.push(attempt),
         }
     }
-    let absent = register.students().filter(|s| !by_student.contains_key(&s.id.to_lowercase()));
+    let absent = roster.students().filter(|s| !by_student.contains_key(&s.id.to_lowercase()));
     let mut absent: Vec<Submission> = absent.map(|student| missing(&student.id)).collect();
-    let has_roster = register.students().next().is_some();
+    let has_roster = roster.students().next().is_some();
     let mut class = Vec::new();
     for (id, attempts) in by_student.into_values() {
-        let Some(mut choice) = choose(&id, attempts, policy, &register) else { continue };
-        if has_roster && register.student(&id).is_none() {
+        let Some(mut choice) = choose(&id, attempts, policy, &roster) else { continue };
+        if has_roster && roster.student(&id).is_none() {
             let near = point_out(&[&id], &choice.record.origin, &mut absent);
             choice.findings.remark(format!("{id} is not on the roster{near}"));
             warnings.push(format!("{id} handed in work but is not on the roster{near}"));
@@ -60,7 +60,7 @@ pub fn collect(
     }
     for attempt in strangers {
         let id = stand_in(&attempt.parcel.origin, &class);
-        let Some(mut choice) = choose(&id, vec![attempt], policy, &register) else { continue };
+        let Some(mut choice) = choose(&id, vec![attempt], policy, &roster) else { continue };
         let origin = &choice.record.origin;
         let words: Vec<&str> = names::stem(origin).split(|c: char| !c.is_alphanumeric()).collect();
         let is_download = choice.record.account.is_some();
@@ -75,24 +75,24 @@ pub fn collect(
     }
     class.extend(absent);
     class.sort_by(|a, b| a.id.cmp(&b.id));
-    class.iter_mut().for_each(|submission| add_roster_details(submission, &register));
-    warnings.extend(loose_ends(&class, policy, &register));
+    class.iter_mut().for_each(|submission| add_roster_details(submission, &roster));
+    warnings.extend(loose_ends(&class, policy, &roster));
     Ok(Intake { submissions: class, warnings })
 }
 
 fn missing(id: &str) -> Submission {
-    let record = Record { notes: vec!["nothing was handed in".to_owned()], ..Record::default() };
+    let record = HandIn { notes: vec!["nothing was handed in".to_owned()], ..HandIn::default() };
     Submission {
         id: id.to_owned(),
         name: None,
-        standing: Standing::Missing,
+        standing: HandInStatus::Missing,
         record,
         work: Work::default(),
     }
 }
 
-fn add_roster_details(submission: &mut Submission, register: &Register) {
-    let Some(student) = register.student(&submission.id) else { return };
+fn add_roster_details(submission: &mut Submission, roster: &Roster) {
+    let Some(student) = roster.student(&submission.id) else { return };
     submission.name = student.name.clone().or(submission.name.take());
     submission.record.email = student.email.clone();
     submission.record.account = submission.record.account.take().or(student.account.clone());
@@ -130,8 +130,8 @@ fn stand_in(origin: &str, class: &[Submission]) -> String {
 }
 
 /// Settings that name nobody, which would otherwise fail in silence.
-fn loose_ends(class: &[Submission], policy: &Policy, register: &Register) -> Vec<String> {
-    let extensions = register.extensions().map(|e| (format!("extensions.csv:{}", e.line), &e.id));
+fn loose_ends(class: &[Submission], policy: &Policy, roster: &Roster) -> Vec<String> {
+    let extensions = roster.extensions().map(|e| (format!("extensions.csv:{}", e.line), &e.id));
     let backups = policy.use_backup.iter().map(|id| ("`use_backup`".to_owned(), id));
     let mut warnings = Vec::new();
     for (place, id) in extensions.chain(backups) {
@@ -142,7 +142,7 @@ fn loose_ends(class: &[Submission], policy: &Policy, register: &Register) -> Vec
         }
     }
     let due = |time: WrittenTime| time.latest_in(&policy.zone());
-    for Extension { id, line, deadline, .. } in register.extensions() {
+    for Extension { id, line, deadline, .. } in roster.extensions() {
         if deadline.zip(policy.deadline).is_some_and(|(own, course)| due(own) < due(course)) {
             warnings.push(format!("extensions.csv:{line}: {id}'s deadline is before the course's"));
         }

@@ -3,7 +3,7 @@
 use jiff::{Span, Timestamp};
 
 use super::policy::Late;
-use super::{Policy, Register};
+use super::{Policy, Roster};
 
 /// What the late policy makes of a hand-in.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,14 +15,14 @@ pub enum Timing {
 
 impl Policy {
     /// The student's own deadline: an extension, or else the course's.
-    pub fn deadline_for(&self, id: &str, register: &Register) -> Option<Timestamp> {
-        let written = register.extension(id).and_then(|e| e.deadline).or(self.deadline);
+    pub fn deadline_for(&self, id: &str, roster: &Roster) -> Option<Timestamp> {
+        let written = roster.extension(id).and_then(|e| e.deadline).or(self.deadline);
         written.map(|deadline| deadline.latest_in(&self.zone()))
     }
 
     /// Whether work handed in at `time` would be on time, penalised or refused.
-    pub fn timing(&self, id: &str, register: &Register, time: Timestamp) -> Timing {
-        let days = self.deadline_for(id, register).map_or(0, |due| self.days_late(due, time));
+    pub fn timing(&self, id: &str, roster: &Roster, time: Timestamp) -> Timing {
+        let days = self.deadline_for(id, roster).map_or(0, |due| self.days_late(due, time));
         match self.late {
             _ if days == 0 => Timing::OnTime,
             Late::PercentPerDay(rate) if self.max_days_late.is_none_or(|most| days <= most) => {
@@ -64,7 +64,7 @@ mod tests {
     fn timing(due: &str, time: &str) -> Timing {
         let rules = "time_zone = 'Europe/London'\nlate = '10%'\nmax_days_late = 3";
         let policy: Policy = toml::from_str(&format!("deadline = '{due}'\n{rules}")).unwrap();
-        policy.timing("a", &Register::default(), time.parse().unwrap())
+        policy.timing("a", &Roster::default(), time.parse().unwrap())
     }
 
     #[test]

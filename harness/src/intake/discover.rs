@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::bundle::{self, DEEPEST_BUNDLE};
-use super::files::{Content, Entry, Fault, Items, by_top_name, inside};
+use super::files::{Content, Entry, Items, ReadError, by_top_name, inside};
 use super::identify::Identifier;
+use super::lms::{Download, Gradebook};
 use super::parcel::Parcel;
-use super::{Layout, Policy, Register, Scratch, download, mail, mailbox, names, receipt};
-use crate::lms::{Download, Gradebook};
+use super::{Layout, Policy, Roster, Scratch, download, mail, mailbox, names, receipt};
 
 pub struct Discovery<'a> {
     pub layout: &'a Layout,
     pub policy: &'a Policy,
     /// Grows by the gradebooks that lie among the submissions.
-    pub register: Register,
+    pub roster: Roster,
     pub scratch: &'a Scratch,
     pub parcels: Vec<Parcel>,
     pub warnings: Vec<String>,
@@ -40,7 +40,7 @@ impl Discovery<'_> {
     }
 
     pub fn who(&self) -> Identifier<'_> {
-        Identifier { policy: self.policy, register: &self.register }
+        Identifier { policy: self.policy, roster: &self.roster }
     }
 
     fn open(
@@ -79,7 +79,7 @@ impl Discovery<'_> {
         match Gradebook::read(path) {
             Ok(Some(gradebook)) => {
                 for member in gradebook.members() {
-                    self.register.join(&member, self.policy);
+                    self.roster.join(&member, self.policy);
                 }
             }
             _ if !self.who().in_name(&file.path).is_empty() => return false,
@@ -100,10 +100,10 @@ impl Discovery<'_> {
         let mut grouped: BTreeMap<String, Parcel> = BTreeMap::new();
         for (name, mut entries) in items {
             // A link up here is more likely the instructor's doing than a student's.
-            if let Content::Faulty(Fault::Refused(why)) = &entries[0].content
+            if let Content::Faulty(ReadError::Refused(why)) = &entries[0].content
                 && !name.ends_with('/')
             {
-                entries[0].content = Content::Faulty(Fault::Ours(why.clone()));
+                entries[0].content = Content::Faulty(ReadError::Ours(why.clone()));
             }
             let origin = format!("{bundle}{}", name.trim_end_matches('/'));
             let (group, parcel) = if let Some(download) = download::named(&name, self.who()) {
@@ -145,7 +145,7 @@ impl Discovery<'_> {
     /// Such as the instructor's own notes: under no student's name, and nothing like work.
     fn is_stray(&self, parcel: &Parcel) -> bool {
         let is_student =
-            |id: &String| self.policy.student_id.is_set() || self.register.student(id).is_some();
+            |id: &String| self.policy.student_id.is_set() || self.roster.student(id).is_some();
         let could_be_work = |Entry { path, .. }: &Entry| {
             let kind = names::extension(path);
             path.contains('/')
@@ -182,7 +182,7 @@ impl Discovery<'_> {
     }
 
     fn sort_mail(&mut self, file: &Entry, origin: String) {
-        let who = Identifier { policy: self.policy, register: &self.register };
+        let who = Identifier { policy: self.policy, roster: &self.roster };
         let read = mailbox::each_message(file, |message, number| {
             let origin = number.map_or(origin.clone(), |number| format!("{origin}#{number}"));
             let parcel = mail::parcel(message, origin, who, self.scratch)?;

@@ -2,9 +2,10 @@
 
 use super::files::{Entry, inside};
 use super::identify::Identifier;
+use super::lms::Download;
 use super::parcel::{Arrival, Parcel};
 use super::{Timing, ids, names};
-use crate::lms::{Download, Lms};
+use crate::results::Lms;
 
 /// What `name` says, if an LMS gave it.
 pub fn named(name: &str, who: Identifier<'_>) -> Option<Download> {
@@ -13,14 +14,14 @@ pub fn named(name: &str, who: Identifier<'_>) -> Option<Download> {
     let starts_with_id = || who.within(&download.label).iter().any(|id| !ids::is_word(id));
     let is_own_name = download.account.lms == Lms::Canvas
         && (name.ends_with('/') || starts_with_id())
-        && who.register.enrolment(&download.account).is_none();
+        && who.roster.enrolment(&download.account).is_none();
     (!is_own_name).then_some(download)
 }
 
 /// Gives the student's files their own names back, and joins the account to an id.
 pub fn parcel(download: Download, name: &str, entries: Vec<Entry>, who: Identifier<'_>) -> Parcel {
     let (accounts, lms) = (download.accounts(), download.account.lms);
-    let enrolment = accounts.iter().find_map(|account| who.register.enrolment(account));
+    let enrolment = accounts.iter().find_map(|account| who.roster.enrolment(account));
     let mut parcel = Parcel {
         owner: enrolment.map(|enrolment| enrolment.id.clone()),
         name: enrolment.map(|enrolment| enrolment.member.name.clone()),
@@ -28,7 +29,7 @@ pub fn parcel(download: Download, name: &str, entries: Vec<Entry>, who: Identifi
         ..Parcel::default()
     };
     if lms == Lms::Blackboard && parcel.owner.is_none() {
-        let listed = accounts.iter().find_map(|account| who.register.student(&account.id));
+        let listed = accounts.iter().find_map(|account| who.roster.student(&account.id));
         parcel.owner = listed.map(|s| s.id.clone()).or_else(|| who.exactly(&download.account.id));
     }
     let time = download.time.map(Ok).or_else(|| enrolment?.member.submitted.clone());
@@ -48,7 +49,7 @@ pub fn parcel(download: Download, name: &str, entries: Vec<Entry>, who: Identifi
         enrolment.and_then(|e| e.member.due).map(|due| due.latest_in(&who.policy.zone()));
     if let (Some(id), Some(time), Some(due)) = (&parcel.owner, parcel.arrival.time(), moodle_due)
         && time <= due
-        && who.policy.timing(id, who.register, time) != Timing::OnTime
+        && who.policy.timing(id, who.roster, time) != Timing::OnTime
     {
         let due = who.policy.local_time(due);
         parcel

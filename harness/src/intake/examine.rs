@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::archive::{self, ONE_STUDENT};
-use super::files::{Content, DEEPEST_PATH, Entry, Fault, Reader};
+use super::files::{Content, DEEPEST_PATH, Entry, ReadError, Reader};
 use super::findings::Findings;
 use super::layout::root_of;
 use super::names::{self, file_name, folder, some_of};
@@ -47,15 +47,15 @@ pub fn examine(entries: &[Entry], layout: &Layout, scratch: &Scratch) -> Content
 }
 
 impl Contents {
-    fn record(&mut self, fault: Fault) {
+    fn record(&mut self, fault: ReadError) {
         match fault {
-            Fault::Refused(_) if self.is_refused => {}
-            Fault::Refused(reason) => {
+            ReadError::Refused(_) if self.is_refused => {}
+            ReadError::Refused(reason) => {
                 self.is_refused = true;
                 self.findings.reject(reason);
             }
-            Fault::Ours(cause) => self.findings.doubt(cause),
-            Fault::Machine(cause) => self.findings.mishap(cause),
+            ReadError::Ours(cause) => self.findings.doubt(cause),
+            ReadError::Machine(cause) => self.findings.mishap(cause),
         }
     }
 }
@@ -74,13 +74,13 @@ struct Examiner<'a> {
 
 impl Examiner<'_> {
     /// Opens the archives that were handed in, and those within them only while no work shows.
-    fn open(&mut self, entries: &[Entry]) -> Result<(), Fault> {
+    fn open(&mut self, entries: &[Entry]) -> Result<(), ReadError> {
         self.admit(entries.to_vec())?;
         let is_outer = |path: &str| !path.contains('/') && names::is_archive(path);
         let is_one_of_several = entries.iter().filter(|entry| is_outer(&entry.path)).count() > 1;
         self.unpack(is_outer).map_err(|fault| match fault {
             // Another of them may be the one that was meant.
-            Fault::Refused(why) if is_one_of_several => Fault::Ours(why),
+            ReadError::Refused(why) if is_one_of_several => ReadError::Ours(why),
             fault => fault,
         })?;
         for depth in 1.. {
@@ -96,7 +96,7 @@ impl Examiner<'_> {
             };
             if depth == DEEPEST_NESTING {
                 let reason = format!("archives are nested more than {DEEPEST_NESTING} deep");
-                return Err(Fault::Refused(reason));
+                return Err(ReadError::Refused(reason));
             } else if self.archives > 0 {
                 self.contents
                     .findings
@@ -107,12 +107,14 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn unpack(&mut self, is_chosen: impl Fn(&str) -> bool) -> Result<(), Fault> {
+    fn unpack(&mut self, is_chosen: impl Fn(&str) -> bool) -> Result<(), ReadError> {
         let chosen = |file: &mut Entry| names::is_archive(&file.path) && is_chosen(&file.path);
         for packed in self.files.extract_if(.., chosen).collect::<Vec<_>>() {
             self.archives += 1;
             if self.archives > MOST_ARCHIVES {
-                return Err(Fault::Refused(format!("it holds more than {MOST_ARCHIVES} archives")));
+                return Err(ReadError::Refused(format!(
+                    "it holds more than {MOST_ARCHIVES} archives"
+                )));
             }
             let listing = archive::list(&packed, &ONE_STUDENT, &mut self.reader, self.scratch)?;
             if !listing.is_zip {
@@ -127,14 +129,16 @@ impl Examiner<'_> {
         Ok(())
     }
 
-    fn admit(&mut self, entries: Vec<Entry>) -> Result<(), Fault> {
+    fn admit(&mut self, entries: Vec<Entry>) -> Result<(), ReadError> {
         for entry in entries {
             match entry.content {
                 _ if entry.path.matches('/').count() > DEEPEST_PATH => {
                     let reason = format!("folders are nested more than {DEEPEST_PATH} deep");
-                    return Err(Fault::Refused(reason));
+                    return Err(ReadError::Refused(reason));
                 }
-                Content::Faulty(fault @ (Fault::Ours(_) | Fault::Machine(_))) => return Err(fault),
+                Content::Faulty(fault @ (ReadError::Ours(_) | ReadError::Machine(_))) => {
+                    return Err(fault);
+                }
                 Content::Faulty(fault) => self.contents.record(fault),
                 Content::Folder => {}
                 _ => self.files.push(entry),
@@ -144,7 +148,7 @@ impl Examiner<'_> {
             self.files.iter().filter(|f| !names::is_archive(&f.path) || f.file().is_none());
         let size = packed_sizes.fold(0u64, |sum, file| sum.saturating_add(file.size));
         if self.files.len() > MOST_FILES {
-            Err(Fault::Refused(format!("it holds more than the limit of {MOST_FILES} files")))
+            Err(ReadError::Refused(format!("it holds more than the limit of {MOST_FILES} files")))
         } else if size > ONE_STUDENT.unpacked {
             Err(archive::past_limit("it", "unpacks to more than", ONE_STUDENT.unpacked))
         } else {
@@ -152,7 +156,7 @@ impl Examiner<'_> {
         }
     }
 
-    fn gather(&mut self) -> Result<(), Fault> {
+    fn gather(&mut self) -> Result<(), ReadError> {
         self.files.sort_by(|a, b| a.path.cmp(&b.path));
         let mut sources: BTreeMap<String, Source> = BTreeMap::new();
         let mut used = BTreeSet::new();
@@ -169,8 +173,9 @@ impl Examiner<'_> {
         }
         let documents = self.sort_the_rest(&used, !sources.is_empty());
         let texts: BTreeMap<_, _> = sources.into_iter().map(|(path, s)| (path, s.text)).collect();
-        let (work, hash) = Work::store(&texts, documents, self.scratch)
-            .map_err(|error| Fault::Machine(format!("the work could not be stored: {error}")))?;
+        let (work, hash) = Work::store(&texts, documents, self.scratch).map_err(|error| {
+            ReadError::Machine(format!("the work could not be stored: {error}"))
+        })?;
         (self.contents.work, self.contents.hash) = (work, (!texts.is_empty()).then_some(hash));
         Ok(())
     }
@@ -180,7 +185,7 @@ impl Examiner<'_> {
         &mut self,
         wanted: &str,
         used: &mut BTreeSet<String>,
-    ) -> Result<BTreeMap<String, Source>, Fault> {
+    ) -> Result<BTreeMap<String, Source>, ReadError> {
         let mut candidates = self.layout.candidates(wanted, &self.files);
         candidates.best.sort_by_key(|file| !file.path.ends_with(wanted));
         let findings = &mut self.contents.findings;

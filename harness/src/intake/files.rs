@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use super::{Scratch, names};
-use crate::input::InputError;
+use crate::base::input::InputError;
 
 pub const DEEPEST_PATH: usize = 40;
 
@@ -34,11 +34,11 @@ pub enum Content {
     },
     /// Stands for a folder that is empty or that was left unread.
     Folder,
-    Faulty(Fault),
+    Faulty(ReadError),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Fault {
+pub enum ReadError {
     /// The hand-in is damaged, unsafe or past a limit.
     Refused(String),
     /// The fault may not be the student's, so it must cost them nothing.
@@ -47,7 +47,7 @@ pub enum Fault {
     Machine(String),
 }
 
-impl Fault {
+impl ReadError {
     /// The operating system's errors are ours; a decoder's are about the data.
     pub fn reading(name: &str, error: &io::Error) -> Self {
         match error.raw_os_error() {
@@ -120,7 +120,7 @@ pub fn name_of(path: &Path) -> String {
 }
 
 pub fn new_scratch() -> anyhow::Result<Scratch> {
-    let folder = crate::scratch::folder("intake");
+    let folder = crate::base::scratch::folder("intake");
     folder.map(Arc::new).context("cannot make a temporary folder for intake")
 }
 
@@ -138,7 +138,7 @@ pub fn list_folder(root: &Path, is_kit: bool) -> Vec<Entry> {
             Err(error) => {
                 let path = error.path().map(label).unwrap_or_default();
                 let why = error.io_error().map(|e| e.kind().to_string()).unwrap_or_default();
-                let fault = Fault::Machine(format!("{path} could not be read: {why}"));
+                let fault = ReadError::Machine(format!("{path} could not be read: {why}"));
                 entries.push(Entry { path, size: 0, content: Content::Faulty(fault) });
                 continue;
             }
@@ -156,7 +156,7 @@ pub fn list_folder(root: &Path, is_kit: bool) -> Vec<Entry> {
         } else if kind.is_file() {
             (path, found.metadata().map_or(0, |m| m.len()), Content::File(found.into_path()))
         } else {
-            let fault = Fault::Refused(format!("{path} is a link or a device, not a file"));
+            let fault = ReadError::Refused(format!("{path} is a link or a device, not a file"));
             (path, 0, Content::Faulty(fault))
         };
         entries.push(Entry { path, size, content });

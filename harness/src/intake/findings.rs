@@ -1,6 +1,6 @@
 //! What intake has to say about a hand-in, and the standing that follows from it.
 
-use super::Standing;
+use crate::results::HandInStatus;
 
 /// The gravest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,13 +64,13 @@ impl Findings {
         self.0.iter().find(|(weight, _)| *weight == Weight::Rejection).map(|(_, why)| why.as_str())
     }
 
-    pub fn standing(&self, strict: bool) -> Standing {
+    pub fn standing(&self, strict: bool) -> HandInStatus {
         match self.0.iter().map(|(weight, _)| *weight).min() {
-            Some(Weight::Mishap | Weight::Doubt) => Standing::NeedsAttention,
-            Some(Weight::Rejection) => Standing::Rejected,
-            Some(Weight::Repair | Weight::BeyondRepair) if strict => Standing::Rejected,
-            Some(Weight::BeyondRepair) => Standing::NeedsAttention,
-            _ => Standing::Accepted,
+            Some(Weight::Mishap | Weight::Doubt) => HandInStatus::NeedsAttention,
+            Some(Weight::Rejection) => HandInStatus::Rejected,
+            Some(Weight::Repair | Weight::BeyondRepair) if strict => HandInStatus::Rejected,
+            Some(Weight::BeyondRepair) => HandInStatus::NeedsAttention,
+            _ => HandInStatus::Accepted,
         }
     }
 

@@ -6,19 +6,19 @@ use super::files::Entry;
 use super::findings::Findings;
 use super::names::{self, some_of, without_copy_number};
 use super::parcel::Parcel;
-use super::{Policy, Register, ids};
+use super::{Policy, Roster, ids};
 
 /// Finds ids in text, and spells them as the roster does.
 #[derive(Clone, Copy)]
 pub struct Identifier<'a> {
     pub policy: &'a Policy,
-    pub register: &'a Register,
+    pub roster: &'a Roster,
 }
 
 impl Identifier<'_> {
     /// The id that all of `text` is.
     pub fn exactly(&self, text: &str) -> Option<String> {
-        let listed = self.register.student(text).map(|student| student.id.clone());
+        let listed = self.roster.student(text).map(|student| student.id.clone());
         listed.or_else(|| self.policy.student_id.accept(text))
     }
 
@@ -26,7 +26,7 @@ impl Identifier<'_> {
     pub fn within(&self, text: &str) -> Vec<String> {
         let pattern = &self.policy.student_id;
         let listed = ids::find_all(text, |words| {
-            let student = self.register.student(words)?;
+            let student = self.roster.student(words)?;
             pattern.accept(words).map(|_| student.id.clone())
         });
         let mut found = match pattern.is_set() {
@@ -42,7 +42,7 @@ impl Identifier<'_> {
     /// The ids in the name of a file or, with a final `/`, a folder.
     pub fn in_name(&self, name: &str) -> Vec<String> {
         let stem = names::item_stem(name);
-        if let Some(student) = self.register.student(stem) {
+        if let Some(student) = self.roster.student(stem) {
             return vec![student.id.clone()];
         }
         let original = without_copy_number(stem);
@@ -75,7 +75,7 @@ impl Identifier<'_> {
         let names: BTreeSet<&str> = tops.chain(wrappers).map(as_archive_or_folder).collect();
         let mut found: Vec<String> = parcel.owner.iter().cloned().collect();
         for id in names.into_iter().flat_map(|name| self.in_name(name)) {
-            let is_word = ids::is_word(&id) && self.register.student(&id).is_none();
+            let is_word = ids::is_word(&id) && self.roster.student(&id).is_none();
             let is_known = found.iter().any(|known| known.eq_ignore_ascii_case(&id));
             if !is_known && (!is_word || found.is_empty()) {
                 found.push(id);

@@ -2,7 +2,7 @@
 
 use super::files::Entry;
 use super::names::{self, file_name, folder};
-use crate::input::key;
+use crate::base::input::key;
 
 #[derive(Debug, Clone, Default)]
 pub struct Layout {

@@ -13,7 +13,7 @@ use super::identify::Identifier;
 use super::mailbox::LARGEST_MESSAGE;
 use super::parcel::{Arrival, Parcel};
 use super::{Scratch, names};
-use crate::input::key;
+use crate::base::input::key;
 
 /// The parcel has no entries if nothing was attached.
 pub fn parcel(
@@ -111,7 +111,7 @@ fn is_decoration(name: &str, part: &MessagePart<'_>) -> bool {
 fn identify(message: &Message<'_>, who: Identifier<'_>, parcel: &mut Parcel) {
     let address = message.from().and_then(|from| from.first()?.address()).unwrap_or("");
     let mailbox = address.split('@').next().unwrap_or("");
-    let listed = who.register.student_at(address).map(|student| student.id.clone());
+    let listed = who.roster.student_at(address).map(|student| student.id.clone());
     let sender = listed.or_else(|| who.exactly(mailbox).filter(|_| who.policy.student_id.is_set()));
     let named = who.within(message.subject().unwrap_or(""));
     let attached = || parcel.entries.iter().find_map(|entry| who.of_item(&entry.path));

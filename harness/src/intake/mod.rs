@@ -15,35 +15,34 @@ mod examine;
 mod files;
 mod findings;
 mod identify;
-mod ids;
+pub mod ids;
 mod kit;
 mod layout;
+pub mod lms;
 mod mail;
 mod mailbox;
-mod names;
+pub mod names;
 mod parcel;
 mod policy;
 mod reach;
 mod receipt;
-mod register;
+mod roster;
 mod single;
 mod work;
 
 use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
 
 pub use class::collect;
 pub use deadline::Timing;
 pub use ids::nearly_equal;
 pub use layout::Layout;
 pub use policy::Policy;
-pub use receipt::{Receipt, deliver};
-pub use register::Register;
+pub use receipt::deliver;
+pub use roster::Roster;
 pub use single::single;
 pub use work::Work;
 
-use crate::lms::Account;
+use crate::results::{HandIn, HandInStatus};
 
 pub struct Intake {
     /// Sorted by id, one to a student.
@@ -52,54 +51,22 @@ pub struct Intake {
     pub warnings: Vec<String>,
 }
 
+impl Intake {
+    /// Empty for someone who is not in the class.
+    pub fn work_of(&self, id: &str) -> Work {
+        let submission = self.submissions.iter().find(|submission| submission.id == id);
+        submission.map(|submission| submission.work.clone()).unwrap_or_default()
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Submission {
     /// Safe as a file name, and distinct from the others in any letter case.
     pub id: String,
     pub name: Option<String>,
-    pub standing: Standing,
-    pub record: Record,
+    pub standing: HandInStatus,
+    pub record: HandIn,
     pub work: Work,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Standing {
-    Accepted,
-    Rejected,
-    Missing,
-    NeedsAttention,
-}
-
-impl Standing {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Accepted => "accepted",
-            Self::Rejected => "rejected",
-            Self::Missing => "missing",
-            Self::NeedsAttention => "needs-attention",
-        }
-    }
-}
-
-/// How a submission arrived, as kept in `results.json`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Record {
-    /// Every cause, rejection and repair, the gravest first.
-    pub notes: Vec<String>,
-    /// The machine failed while taking the work in, which is never the student's fault.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub mishap: bool,
-    /// The path within the submissions folder.
-    pub origin: String,
-    /// RFC 3339, with the offset of the course's time zone.
-    pub handed_in: Option<String>,
-    pub days_late: u32,
-    pub penalty_percent: f64,
-    /// From the roster or the download, for finding the student's row in a gradebook.
-    pub email: Option<String>,
-    pub account: Option<Account>,
 }
 
 /// Our temporary folder, which lasts while any [`Work`] points into it.

@@ -2,9 +2,9 @@
 
 use jiff::Timestamp;
 
-use super::files::{Content, Entry, Fault};
+use super::files::{Content, Entry, ReadError};
 use super::findings::Findings;
-use crate::lms::Account;
+use crate::results::Account;
 
 #[derive(Debug, Clone, Default)]
 pub struct Parcel {
@@ -35,7 +35,7 @@ impl Parcel {
     /// Stands in for files that we could not get at. With none, the attempt would pass for an
     /// empty one, and an earlier one would be marked in its place.
     pub fn add_unread(&mut self, cause: String) {
-        let content = Content::Faulty(Fault::Ours(cause));
+        let content = Content::Faulty(ReadError::Ours(cause));
         self.entries.push(Entry { path: String::new(), size: 0, content });
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use toml::Value;
 
 use super::ids::IdPattern;
-use crate::input::{WrittenTime, nearest, parse_number};
+use crate::base::input::{WrittenTime, nearest, parse_number};
 
 /// What the course accepts, from whom, and until when.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -91,7 +91,7 @@ fn time_zone<'de, D: Deserializer<'de>>(from: D) -> Result<Option<TimeZone>, D::
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::TomlFile;
+    use crate::base::input::TomlFile;
 
     #[test]
     fn a_deadline_may_be_bare_or_quoted() {

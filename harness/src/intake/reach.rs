@@ -1,31 +1,16 @@
 //! The files that an entry file reaches by `mod`, `#[path]` or `include_str!`.
-//!
-//! This reads the text rather than the syntax, so that it works on code that does not compile. It
-//! may take in a file too many, which rustc then never opens.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::archive::past_limit;
-use super::files::{Entry, Fault, Reader};
+use super::files::{Entry, ReadError, Reader};
 use super::findings::Findings;
 use super::names::{self, file_name, folder};
-use crate::input::decode;
+use crate::base::input::decode;
+use crate::language::rust::references;
 
 pub const SOURCE_BYTES: u64 = 8 << 20;
 const SOURCE_FILES: usize = 500;
-
-static MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"mod\s+(?:r#)?(\$?\w+)\s*[;{]"));
-static TOP_MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(?:pub )?mod (\w+);"));
-static INCLUDED: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?:include(?:_str|_bytes)?\s*!\s*[(\[{]|path\s*=)\s*r?#*"([^"\n]+)""#)
-});
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
-}
 
 #[derive(Debug, Clone)]
 pub struct Source {
@@ -41,7 +26,7 @@ pub fn reach(
     files: &[Entry],
     reader: &mut Reader,
     findings: &mut Findings,
-) -> Result<BTreeMap<String, Source>, Fault> {
+) -> Result<BTreeMap<String, Source>, ReadError> {
     let mut reached: BTreeMap<String, Source> = BTreeMap::new();
     let mut waiting = vec![(canonical.to_owned(), entry)];
     let mut bytes = 0u64;
@@ -57,9 +42,12 @@ pub fn reach(
         if bytes > SOURCE_BYTES {
             return Err(past_limit(&file.path, "takes the source past", SOURCE_BYTES));
         } else if reached.len() == SOURCE_FILES {
-            return Err(Fault::Refused(format!("the source has more than {SOURCE_FILES} files")));
+            return Err(ReadError::Refused(format!(
+                "the source has more than {SOURCE_FILES} files"
+            )));
         }
-        let text = decode(&reader.read(file).map_err(|error| Fault::reading(&file.path, &error))?);
+        let text =
+            decode(&reader.read(file).map_err(|error| ReadError::reading(&file.path, &error))?);
         if path.ends_with(".rs") {
             let mut next = modules(&text, file, &path, files);
             next.extend(included(&text, file, files));
@@ -87,12 +75,9 @@ fn modules<'a>(
     path: &str,
     files: &'a [Entry],
 ) -> Vec<(String, &'a Entry)> {
-    let mut declared: BTreeSet<&str> =
-        MODULE.captures_iter(text).map(|c| c.extract::<1>().1[0]).collect();
+    let mut declared = references::module_names(text);
     if declared.is_empty() {
         return Vec::new();
-    } else if declared.iter().any(|name| name.starts_with('$')) {
-        declared.extend(text.split(|c: char| !c.is_alphanumeric() && c != '_'));
     }
     declared.extend([names::stem(path), "mod"]);
     let by_lowercase: BTreeMap<String, &str> =
@@ -110,8 +95,7 @@ fn modules<'a>(
 }
 
 fn included<'a>(text: &str, file: &Entry, files: &'a [Entry]) -> Vec<(String, &'a Entry)> {
-    let named: BTreeSet<String> =
-        INCLUDED.captures_iter(text).map(|c| c[1].replace('\\', "/")).take(SOURCE_FILES).collect();
+    let named: BTreeSet<String> = references::included_paths(text).take(SOURCE_FILES).collect();
     let mut found = Vec::new();
     for relative in named {
         let Some(path) = resolve(folder(&file.path), &relative) else { continue };
@@ -129,10 +113,9 @@ fn strays<'a>(
     findings: &mut Findings,
 ) -> Vec<(String, &'a Entry)> {
     let mut found = Vec::new();
-    for module in TOP_MODULE.captures_iter(text).take(SOURCE_FILES) {
-        let (name, nested) = (format!("{}.rs", &module[1]), format!("{}/mod.rs", &module[1]));
-        let has_path = text[..module.get_match().start()].trim_end().ends_with("\"]");
-        if has_path || beside.iter().any(|(path, _)| *path == name || *path == nested) {
+    for module in references::plain_modules(text).take(SOURCE_FILES) {
+        let (name, nested) = (format!("{module}.rs"), format!("{module}/mod.rs"));
+        if beside.iter().any(|(path, _)| *path == name || *path == nested) {
             continue;
         }
         let named = files.iter().filter(|file| file_name(&file.path) == name).filter(can_be_source);

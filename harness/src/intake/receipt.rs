@@ -12,31 +12,17 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
 use super::files::{Entry, Reader};
 use super::parcel::{Arrival, Parcel};
 use super::{Policy, ids, names};
-use crate::digest::hash;
-use crate::input::decode;
+use crate::base::digest::hash;
+use crate::base::input::decode;
+use crate::results::Receipt;
 
-const FORMAT: u32 = 1;
 pub(super) const ATTEMPTS: &str = ".attempts/";
 const RECEIPT: &str = "receipt.json";
 const LARGEST_RECEIPT: u64 = 1 << 16;
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Receipt {
-    pub format: u32,
-    pub student_id: String,
-    /// By the clock of the machine that delivered it.
-    pub time: Timestamp,
-    /// The zip's BLAKE3 hash, in hex.
-    pub blake3: String,
-    pub size: u64,
-    /// Whether the student confirmed the course's declaration.
-    pub declared: bool,
-}
 
 /// Adds an attempt to the drop folder. It appears whole or not at all, and replaces no other.
 pub fn deliver(
@@ -50,7 +36,7 @@ pub fn deliver(
         return Err(io::Error::new(io::ErrorKind::InvalidInput, format!("`{id}` is not an id")));
     }
     let receipt = Receipt {
-        format: FORMAT,
+        format: Receipt::FORMAT,
         student_id: id.to_owned(),
         time: now,
         blake3: hash(zip_bytes),
@@ -117,7 +103,7 @@ fn read(file: Option<&Entry>) -> Result<Receipt, String> {
     let json: serde_json::Value =
         serde_json::from_str(&decode(&bytes)).map_err(|e| unreadable(&e))?;
     match json["format"].as_u64() {
-        Some(newer) if newer > FORMAT.into() => {
+        Some(newer) if newer > Receipt::FORMAT.into() => {
             Err(format!("has format {newer}, from a newer botmark: upgrade to read it"))
         }
         _ => serde_json::from_value(json).map_err(|error| unreadable(&error)),
@@ -129,7 +115,11 @@ mod tests {
     use std::io::Cursor;
 
     use super::*;
-    use crate::intake::{Layout, Register, Standing, Submission, collect};
+    use crate::intake::Layout;
+    use crate::intake::Roster;
+    use crate::intake::Submission;
+    use crate::intake::collect;
+    use crate::results::HandInStatus;
 
     fn hand_in(folder: &Path, source: &str, time: &str, declared: bool) {
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -142,7 +132,7 @@ mod tests {
     fn taken(folder: &Path) -> Submission {
         let policy = toml::from_str("deadline = '2026-10-24'\ndeclaration = 'Mine.'").unwrap();
         let layout = Layout { files: vec!["bot.rs".into()] };
-        let class = collect(folder, &policy, &Register::default(), &layout).unwrap().submissions;
+        let class = collect(folder, &policy, &Roster::default(), &layout).unwrap().submissions;
         <[_; 1]>::try_from(class).map(|[only]| only).unwrap()
     }
 
@@ -154,7 +144,10 @@ mod tests {
         hand_in(folder.path(), "undeclared", "2026-10-24T11:00:00Z", false);
         hand_in(folder.path(), "late", "2026-10-25T00:00:00Z", true);
         let Submission { standing, record, work, .. } = taken(folder.path());
-        assert_eq!((standing, &*work.sources().unwrap()["bot.rs"]), (Standing::Accepted, "second"));
+        assert_eq!(
+            (standing, &*work.sources().unwrap()["bot.rs"]),
+            (HandInStatus::Accepted, "second")
+        );
         assert!(record.notes[0].starts_with("of 4 attempts"), "{record:?}");
     }
 
@@ -168,7 +161,7 @@ mod tests {
             let attempt = folder.path().join("a1.attempts").read_dir().unwrap().next().unwrap();
             fs::write(attempt.unwrap().path().join(file), text).unwrap();
             let Submission { standing, record, .. } = taken(folder.path());
-            assert_eq!(standing, Standing::NeedsAttention);
+            assert_eq!(standing, HandInStatus::NeedsAttention);
             assert!(record.notes.join("\n").contains(cause), "{record:?}");
         }
     }

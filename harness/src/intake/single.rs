@@ -7,8 +7,9 @@ use super::files::{self, Content, Entry};
 use super::identify::Identifier;
 use super::parcel::Parcel;
 use super::reach::SOURCE_BYTES;
-use super::{Layout, Policy, Record, Register, Submission, names};
-use crate::input::read_text;
+use super::{Layout, Policy, Roster, Submission, names};
+use crate::base::input::read_text;
+use crate::results::HandIn;
 
 /// Gives the work whenever it can be found, with notes on what real intake would make of it.
 pub fn single(path: &Path, policy: &Policy, layout: &Layout) -> anyhow::Result<Submission> {
@@ -25,7 +26,7 @@ pub fn single(path: &Path, policy: &Policy, layout: &Layout) -> anyhow::Result<S
     } else if path.is_file() && !names::is_archive(&named) {
         entries.extend(siblings(path, layout));
     }
-    let who = Identifier { policy, register: &Register::default() };
+    let who = Identifier { policy, roster: &Roster::default() };
     let can_be_id = policy.student_id.is_set() || names::is_archive(&named);
     let owner = who.of_item(&named).filter(|_| can_be_id);
     let parcel = Parcel { entries, owner, ..Parcel::default() };
@@ -34,7 +35,7 @@ pub fn single(path: &Path, policy: &Policy, layout: &Layout) -> anyhow::Result<S
     if parcel.owner.is_none() && names::is_archive(&named) {
         contents.findings.remark(format!("to hand in {origin}, name it after your student id"));
     }
-    let record = Record { origin, ..Record::default() };
+    let record = HandIn { origin, ..HandIn::default() };
     let choice = Choice { name: None, record, findings: contents.findings, work: contents.work };
     let id = parcel.owner.unwrap_or_else(|| "you".to_owned());
     Ok(choice.into_submission(id, policy))
@@ -67,7 +68,7 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::intake::Standing;
+    use crate::results::HandInStatus;
 
     #[test]
     fn a_kit_its_code_folder_and_its_entry_file_give_the_same_work() {
@@ -82,9 +83,9 @@ mod tests {
         let policy: Policy = toml::from_str("strict = true\ndeadline = '2001-01-01'").unwrap();
         let layout = Layout { files: vec!["code/bot.rs".into()] };
         for (path, standing) in [
-            ("", Standing::Accepted),
-            ("code", Standing::Rejected),
-            ("code/bot.rs", Standing::Rejected),
+            ("", HandInStatus::Accepted),
+            ("code", HandInStatus::Rejected),
+            ("code/bot.rs", HandInStatus::Rejected),
         ] {
             let taken = single(&kit.path().join(path), &policy, &layout).unwrap();
             assert_eq!((&*taken.id, taken.standing), ("you", standing), "{:?}", taken.record);

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::{handout, page, render};
-use crate::build::Sources;
+use crate::base::Sources;
 use crate::course::{Course, Exercise};
-use crate::marking::Curve;
-use crate::maze::draw;
+use crate::kinds::maze::graph::draw;
+use crate::language::rust::quality;
+use crate::results::Curve;
 
 pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
     let mut files = Sources::new();
@@ -37,7 +38,7 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
         "percentile": figure(rules.percentile),
         "quality_floor": figure(rules.quality_floor),
         "quality_gate": (rules.quality_gate > 0.0).then(|| figure(rules.quality_gate)),
-        "metrics": course.thresholds.describe(),
+        "metrics": quality::describe(&course.thresholds),
         "files": course.layout().files,
         "hand_in": course.policy.describe(),
         "mazes": mazes,
@@ -91,7 +92,7 @@ fn mazes(course: &Course, files: &mut Sources) -> anyhow::Result<Vec<Value>> {
         files.insert(picture.clone(), draw::svg(&maze));
         let uses: Vec<Value> = exercises
             .iter()
-            .map(|exercise| json!({ "name": exercise.name, "target": exercise.kind.target(&maze) }))
+            .map(|exercise| json!({ "name": exercise.name, "target": exercise.kind.target(&path) }))
             .collect();
         let entry = json!({ "file": handout::in_kit(&path)?, "picture": picture, "uses": uses });
         let first_use = course.exercises.iter().position(|e| e.name == exercises[0].name);

@@ -8,9 +8,9 @@ use anyhow::{Context, bail, ensure};
 
 use super::Files;
 use super::destination::resolved;
+use crate::base::input::decode;
 use crate::course::Course;
-use crate::input::decode;
-use crate::maze::Maze;
+use crate::kinds::maze::graph::Maze;
 
 /// Every exercise's released files, at the paths that they have in the course.
 pub fn files(course: &Course) -> anyhow::Result<Files> {

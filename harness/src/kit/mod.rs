@@ -18,10 +18,9 @@ pub use changes::watch;
 pub use destination::{check_destination, resolved};
 pub use pack::pack;
 
-use crate::build::Sources;
+use crate::base::{Sources, atomic, templates};
 use crate::course::{self, Course};
-use crate::exercise::KINDS;
-use crate::{atomic, templates};
+use crate::kinds::KINDS;
 
 /// Contents by path within the kit, with `/`.
 type Files = BTreeMap<String, Vec<u8>>;

@@ -3,8 +3,8 @@
 use toml::{Table, Value};
 
 use super::destination::resolved;
+use crate::base::luck::Luck;
 use crate::course::Course;
-use crate::luck::Luck;
 
 // What is not listed stays out, so a new setting is secret until someone decides otherwise.
 const SHARED: [&str; 3] = ["title", "marking", "quality"];
@@ -38,10 +38,9 @@ pub fn for_students(course: &Course, rustc: &str) -> anyhow::Result<String> {
     kit.insert("intake".into(), intake.into());
 
     let tables = real.get("exercise").and_then(Value::as_array).into_iter().flatten();
-    let exercises = tables.zip(&course.exercises).map(|(table, exercise)| {
+    let exercises = tables.map(|table| {
         let mut table = lower_case(Some(table));
         table.retain(|key, _| !key.starts_with("hidden"));
-        exercise.kind.redact(&mut table);
         table
     });
     kit.insert("exercise".into(), exercises.collect::<Vec<_>>().into());

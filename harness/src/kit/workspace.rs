@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::handout::in_kit;
 use super::render;
-use crate::build::{Sources, TARGET};
+use crate::base::Sources;
 use crate::course::Course;
+use crate::language::rust::build::TARGET;
 
 pub fn files(course: &Course, rustc: &str, pin: bool) -> anyhow::Result<Sources> {
     let (mut files, mut members) = (Sources::new(), Vec::new());

@@ -2,20 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::Rules;
-use crate::exercise::Measure;
-use crate::results::Attempt;
-
-/// How a score's share of the benchmark becomes a mark.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Curve {
-    Share,
-    /// For scores that compound.
-    SquareRoot,
-}
+use crate::results::{Answer, Benchmarks, Curve, Rules};
 
 impl Curve {
     pub fn mark(self, score: f64, benchmark: f64) -> f64 {
@@ -25,29 +12,14 @@ impl Curve {
     }
 }
 
-/// One exercise's benchmarks.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Benchmarks {
-    /// How many attempts set them.
-    pub attempts: usize,
-    /// The class's percentile, by the name of the measure.
-    pub measures: BTreeMap<String, f64>,
-    /// Kept here because a floor may come from the class's own games, and so must freeze with it.
-    #[serde(default)]
-    pub floors: BTreeMap<String, f64>,
-    /// Before its floor.
-    pub quality: f64,
-}
-
 impl Benchmarks {
-    pub fn of<'a>(attempts: impl Iterator<Item = &'a Attempt>, rules: &Rules) -> Self {
+    pub fn of<'a>(attempts: impl Iterator<Item = &'a Answer>, rules: &Rules) -> Self {
         let mut measures: BTreeMap<String, Vec<f64>> = BTreeMap::new();
         let mut floors: BTreeMap<String, f64> = BTreeMap::new();
         let mut qualities = Vec::new();
-        for attempt in attempts.filter(|attempt| attempt.counts()) {
-            qualities.push(attempt.metrics());
-            for measure in attempt.performance.iter().flat_map(|performance| &performance.measures)
-            {
+        for answer in attempts.filter(|answer| answer.counts()) {
+            qualities.push(answer.metrics());
+            for measure in answer.performance.iter().flat_map(|performance| &performance.measures) {
                 measures.entry(measure.name.clone()).or_default().push(measure.value);
                 let floor = floors.entry(measure.name.clone()).or_default();
                 *floor = floor.max(measure.floor);
@@ -62,12 +34,6 @@ impl Benchmarks {
             floors,
             quality: percentile(qualities, rules.percentile),
         }
-    }
-
-    /// The higher of the two is the measure's benchmark.
-    pub fn class_and_floor(&self, measure: &Measure) -> (f64, f64) {
-        let class = self.measures.get(&measure.name).copied().unwrap_or(0.0);
-        (class, self.floors.get(&measure.name).copied().unwrap_or(measure.floor))
     }
 }
 

@@ -3,10 +3,11 @@
 //! Every value is one that marking stored or computes with the same function, so the steps cannot
 //! disagree with the mark.
 
-use super::{Curve, Marks, Part, Rules, Total, counted, shown};
-use crate::exercise::Performance;
-use crate::intake::Standing;
-use crate::results::{Attempt, Override, Results, Student, Summary};
+use crate::base::arithmetic::{counted, format_mark, weighted_mean};
+use crate::results::{
+    Answer, Curve, ExerciseSummary, HandInStatus, Marks, Override, Part, Performance, Results,
+    Rules, Student, Total,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Derivation {
@@ -28,7 +29,7 @@ pub struct Step {
 
 impl Step {
     fn new(label: impl Into<String>, working: impl Into<String>, value: Option<f64>) -> Self {
-        let value = value.map(shown).unwrap_or_default();
+        let value = value.map(format_mark).unwrap_or_default();
         Self { label: label.into(), working: working.into(), value, private: false }
     }
 
@@ -38,8 +39,8 @@ impl Step {
 }
 
 pub fn derivation(results: &Results, student: &Student) -> Derivation {
-    let steps = |(attempt, exercise): (&Attempt, &Summary)| {
-        (exercise.name.clone(), exercise_steps(attempt, exercise, results))
+    let steps = |(answer, exercise): (&Answer, &ExerciseSummary)| {
+        (exercise.name.clone(), exercise_steps(answer, exercise, results))
     };
     Derivation {
         exercises: student.exercises.iter().zip(&results.exercises).map(steps).collect(),
@@ -47,28 +48,26 @@ pub fn derivation(results: &Results, student: &Student) -> Derivation {
     }
 }
 
-fn exercise_steps(attempt: &Attempt, exercise: &Summary, results: &Results) -> Vec<Step> {
+fn exercise_steps(answer: &Answer, exercise: &ExerciseSummary, results: &Results) -> Vec<Step> {
     let rules = &results.rules;
     let mut steps = Vec::new();
-    let earned = attempt.earned();
-    match (attempt.parts(), attempt.performance.as_ref().filter(|_| attempt.counts())) {
+    let earned = answer.earned();
+    match (answer.parts(), answer.performance.as_ref().filter(|_| answer.counts())) {
         (Some(marks), Some(performance)) => {
             steps.extend(absolute(performance, marks));
             steps.extend(comparative(performance, marks, exercise, results));
             steps.push(part("functionality", &marks.functionality, rules));
-            steps.extend(quality(attempt, marks, exercise, rules));
+            steps.extend(quality(answer, marks, exercise, rules));
             let parts = [marks.functionality.mark, marks.quality.mark];
             steps.push(Step::new("mark", blend(parts, rules.quality), earned));
         }
-        (Some(_), None) => {
-            steps.push(Step::new("mark", attempt.note().unwrap_or_default(), earned))
-        }
+        (Some(_), None) => steps.push(Step::new("mark", answer.note().unwrap_or_default(), earned)),
         (None, _) => {
-            steps.push(Step::new("cause", attempt.note().unwrap_or_default(), None).private(true));
+            steps.push(Step::new("cause", answer.note().unwrap_or_default(), None).private(true));
             steps.push(Step::new("mark", "botmark left it for the instructor to mark", None));
         }
     }
-    steps.extend(attempt.overridden.iter().flat_map(overriding));
+    steps.extend(answer.overridden.iter().flat_map(overriding));
     steps
 }
 
@@ -84,7 +83,7 @@ fn absolute(performance: &Performance, marks: &Marks) -> Vec<Step> {
     if let Some(absolute) = marks.functionality.absolute {
         let scores = cases.iter().filter_map(|case| Some((case.score?, case.weight)));
         // A kind may also cap or scale its cases' mean.
-        let how = match (shown(super::weighted_mean(scores)) == shown(absolute), is_even) {
+        let how = match (format_mark(weighted_mean(scores)) == format_mark(absolute), is_even) {
             (true, true) => "the mean of",
             (true, false) => "the weighted mean of",
             (false, _) => "by the exercise's rules, from",
@@ -102,7 +101,7 @@ fn absolute(performance: &Performance, marks: &Marks) -> Vec<Step> {
 fn comparative(
     performance: &Performance,
     marks: &Marks,
-    exercise: &Summary,
+    exercise: &ExerciseSummary,
     results: &Results,
 ) -> Vec<Step> {
     let Some(curve) = exercise.scheme.comparative else { return Vec::new() };
@@ -129,27 +128,27 @@ fn comparative(
     steps
 }
 
-fn quality(attempt: &Attempt, marks: &Marks, exercise: &Summary, rules: &Rules) -> Vec<Step> {
-    let metrics = attempt.quality.iter().flat_map(|quality| &quality.metrics);
+fn quality(answer: &Answer, marks: &Marks, exercise: &ExerciseSummary, rules: &Rules) -> Vec<Step> {
+    let metrics = answer.quality.iter().flat_map(|quality| &quality.metrics);
     let listed: Vec<String> =
-        metrics.map(|metric| format!("{} {}", metric.name, shown(metric.score))).collect();
-    let score = attempt.metrics();
+        metrics.map(|metric| format!("{} {}", metric.name, format_mark(metric.score))).collect();
+    let score = answer.metrics();
     let mut steps =
         vec![Step::new("metrics", format!("the mean of {}", listed.join(", ")), Some(score))];
     let scaled = if marks.quality_scale < 1.0 {
-        let (functionality, gate) = (shown(marks.functionality.mark), rules.quality_gate);
+        let (functionality, gate) = (format_mark(marks.functionality.mark), rules.quality_gate);
         format!(" × {functionality} / {gate}, as functionality is under {gate}")
     } else {
         String::new()
     };
-    for inspection in &attempt.inspections {
+    for inspection in &answer.inspections {
         let stale = if inspection.stale { "of earlier work, so not counted" } else { "" };
         let parts = [inspection.marker.as_str(), stale, &inspection.comment];
         let working = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(": ");
         steps.push(Step::new("inspection", working, Some(inspection.mark)).private(true));
     }
-    let working = match attempt.current_inspections().count() {
-        0 => format!("automatic: {}{scaled}", shown(score)),
+    let working = match answer.current_inspections().count() {
+        0 => format!("automatic: {}{scaled}", format_mark(score)),
         1 => "by inspection".to_owned(),
         markers => format!("by inspection: the mean of {markers} markers' marks"),
     };
@@ -166,15 +165,15 @@ fn total_steps(results: &Results, student: &Student) -> Vec<Step> {
     let notes = student.record.notes.join("; ");
     let mut steps =
         match (student.standing, Total::earned(student, &results.exercises, &results.rules)) {
-            (Standing::Accepted, Some(total)) => sum(results, student, &total),
-            (Standing::Rejected, _) => {
+            (HandInStatus::Accepted, Some(total)) => sum(results, student, &total),
+            (HandInStatus::Rejected, _) => {
                 vec![Step::new("total", format!("rejected: {notes}"), Some(0.0))]
             }
-            (Standing::Missing, _) => vec![Step::new("total", "nothing was handed in", None)],
-            (Standing::Accepted, None) => {
+            (HandInStatus::Missing, _) => vec![Step::new("total", "nothing was handed in", None)],
+            (HandInStatus::Accepted, None) => {
                 vec![Step::new("total", "an exercise has no mark yet", None)]
             }
-            (Standing::NeedsAttention, _) => vec![
+            (HandInStatus::NeedsAttention, _) => vec![
                 Step::new("cause", notes, None).private(true),
                 Step::new("total", "the instructor must look at the hand-in", None),
             ],
@@ -186,15 +185,15 @@ fn total_steps(results: &Results, student: &Student) -> Vec<Step> {
 fn sum(results: &Results, student: &Student, total: &Total) -> Vec<Step> {
     let possible = Total::possible(&results.exercises, &results.rules);
     let mut steps = Vec::new();
-    for (attempt, exercise) in student.exercises.iter().zip(&results.exercises) {
-        let mark = attempt.marks.as_ref().map_or(0.0, |marks| marks.mark);
+    for (answer, exercise) in student.exercises.iter().zip(&results.exercises) {
+        let mark = answer.marks.as_ref().map_or(0.0, |marks| marks.mark);
         let share = exercise.weight / possible;
         let (working, points) = if total.counted.contains(&exercise.name) {
-            (format!("{}% of {}", percent(share * 100.0), shown(mark)), Some(mark * share))
+            (format!("{}% of {}", percent(share * 100.0), format_mark(mark)), Some(mark * share))
         } else if exercise.weight == 0.0 {
             ("for feedback only".to_owned(), None)
         } else {
-            (format!("{} is not among the best {}", shown(mark), results.rules.best), None)
+            (format!("{} is not among the best {}", format_mark(mark), results.rules.best), None)
         };
         steps.push(Step::new(&exercise.name, working, points));
     }
@@ -203,7 +202,7 @@ fn sum(results: &Results, student: &Student, total: &Total) -> Vec<Step> {
     if record.penalty_percent > 0.0 {
         steps.push(Step::new("before the penalty", working, Some(total.before_penalty)));
         let (before, lost) =
-            (shown(total.before_penalty), percent(record.penalty_percent.min(100.0)));
+            (format_mark(total.before_penalty), percent(record.penalty_percent.min(100.0)));
         let working =
             format!("{before} less {lost}%, for {} late", counted(record.days_late, "day"));
         steps.push(Step::new("total", working, Some(total.mark)));
@@ -229,7 +228,7 @@ fn part(label: &str, part: &Part, rules: &Rules) -> Step {
 }
 
 fn blend(marks: [f64; 2], second_percent: f64) -> String {
-    let [first, second] = marks.map(shown);
+    let [first, second] = marks.map(format_mark);
     format!(
         "{}% of {first} + {}% of {second}",
         percent(100.0 - second_percent),
@@ -239,12 +238,12 @@ fn blend(marks: [f64; 2], second_percent: f64) -> String {
 
 fn share(curve: Curve, score: f64, class: f64, floor: f64) -> String {
     let benchmark = class.max(floor);
-    let share = format!("{} / {}", shown(score), shown(benchmark));
+    let share = format!("{} / {}", format_mark(score), format_mark(benchmark));
     let share = if curve == Curve::SquareRoot { format!("√({share})") } else { share };
     let floored = if floor > class { " (the floor)" } else { "" };
     format!("100 × {share}{floored}{}", if score > benchmark { ", capped at 100" } else { "" })
 }
 
 fn percent(value: f64) -> String {
-    shown(value).trim_end_matches('0').trim_end_matches('.').to_owned()
+    format_mark(value).trim_end_matches('0').trim_end_matches('.').to_owned()
 }

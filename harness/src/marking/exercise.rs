@@ -1,41 +1,9 @@
 //! One attempt's mark.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Benchmarks, Curve, Rules, mean, weighted_mean};
-use crate::exercise::Performance;
-use crate::results::{Attempt, Verdict};
-
-/// Which parts of an exercise are marked which way. Quality is always marked absolutely.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Scheme {
-    pub absolute: bool,
-    pub comparative: Option<Curve>,
-    pub comparative_quality: bool,
-}
-
-impl Scheme {
-    /// Nothing depends on the class.
-    pub const ABSOLUTE: Self =
-        Self { absolute: true, comparative: None, comparative_quality: false };
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Marks {
-    pub functionality: Part,
-    /// What is automatic in it is already scaled by `quality_scale`.
-    pub quality: Part,
-    /// From 0 to 1: tidy code that does not work earns little.
-    pub quality_scale: f64,
-    pub mark: f64,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Part {
-    pub absolute: Option<f64>,
-    pub comparative: Option<f64>,
-    pub mark: f64,
-}
+use crate::base::arithmetic::{mean, weighted_mean};
+use crate::results::{
+    Answer, AnswerStatus, Benchmarks, Curve, Marks, Part, Performance, Rules, Scheme,
+};
 
 impl Part {
     fn new(absolute: Option<f64>, comparative: Option<f64>, rules: &Rules) -> Self {
@@ -53,15 +21,15 @@ fn blend(first: f64, second: f64, second_percent: f64) -> f64 {
 
 /// Before any override. `None` when only a person can say.
 pub fn mark_attempt(
-    attempt: &Attempt,
+    answer: &Answer,
     scheme: Scheme,
     benchmarks: &Benchmarks,
     rules: &Rules,
 ) -> Option<Marks> {
-    if attempt.status == Verdict::NeedsAttention {
+    if answer.status == AnswerStatus::NeedsAttention {
         return None;
     }
-    let Some(performance) = attempt.performance.as_ref().filter(|_| attempt.counts()) else {
+    let Some(performance) = answer.performance.as_ref().filter(|_| answer.counts()) else {
         return Some(Marks::default());
     };
     let compared = scheme.comparative.map(|curve| compare(performance, curve, benchmarks));
@@ -73,10 +41,10 @@ pub fn mark_attempt(
     } else {
         1.0
     };
-    let metrics = attempt.metrics();
+    let metrics = answer.metrics();
     let against_class = Curve::Share.mark(metrics, benchmarks.quality.max(rules.quality_floor));
     let compared = scheme.comparative_quality.then_some(against_class * quality_scale);
-    let absolute = attempt.inspected().unwrap_or(metrics * quality_scale);
+    let absolute = answer.inspected().unwrap_or(metrics * quality_scale);
     let quality = Part::new(Some(absolute), compared, rules);
 
     let mark = blend(functionality.mark, quality.mark, rules.quality);

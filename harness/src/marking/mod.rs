@@ -1,23 +1,16 @@
 //! Scores to marks. Pure: results in, marks out, and nothing is rounded until it is shown.
 
-mod arithmetic;
 mod benchmark;
 mod derivation;
 mod exercise;
-mod rules;
 #[cfg(test)]
 mod tests;
 mod total;
 
-pub use arithmetic::{counted, mean, shown, weighted_mean};
-pub use benchmark::{Benchmarks, Curve};
 pub use derivation::{Derivation, Step, derivation};
-pub use exercise::{Marks, Part, Scheme, mark_attempt};
-pub use rules::Rules;
-pub use total::Total;
+pub use exercise::mark_attempt;
 
-use crate::intake::Standing;
-use crate::results::{Results, Status};
+use crate::results::{Benchmarks, HandInStatus, MarkStatus, Results, Total};
 
 /// Fills in the benchmarks, unless they are frozen, and every student's marks, total and status.
 pub fn mark_class(results: &mut Results) {
@@ -27,13 +20,13 @@ pub fn mark_class(results: &mut Results) {
         exercise.benchmarks = Benchmarks::of(attempts, rules);
     }
     for student in students {
-        for (attempt, exercise) in student.exercises.iter_mut().zip(exercises.iter()) {
-            let mut marks = mark_attempt(attempt, exercise.scheme, &exercise.benchmarks, rules);
-            if let Some(decision) = &mut attempt.overridden {
+        for (answer, exercise) in student.exercises.iter_mut().zip(exercises.iter()) {
+            let mut marks = mark_attempt(answer, exercise.scheme, &exercise.benchmarks, rules);
+            if let Some(decision) = &mut answer.overridden {
                 decision.original = marks.as_ref().map(|marks| marks.mark);
                 marks.get_or_insert_default().mark = decision.mark;
             }
-            attempt.marks = marks;
+            answer.marks = marks;
         }
         student.total = Total::earned(student, exercises, rules);
         if let Some(decision) = &mut student.overridden {
@@ -41,11 +34,11 @@ pub fn mark_class(results: &mut Results) {
             student.total.get_or_insert_default().mark = decision.mark;
         }
         student.status = match student.standing {
-            _ if student.overridden.is_some() => Status::Marked,
-            Standing::Accepted if student.total.is_some() => Status::Marked,
-            Standing::Rejected => Status::Rejected,
-            Standing::Missing => Status::Missing,
-            Standing::Accepted | Standing::NeedsAttention => Status::NeedsAttention,
+            _ if student.overridden.is_some() => MarkStatus::Marked,
+            HandInStatus::Accepted if student.total.is_some() => MarkStatus::Marked,
+            HandInStatus::Rejected => MarkStatus::Rejected,
+            HandInStatus::Missing => MarkStatus::Missing,
+            HandInStatus::Accepted | HandInStatus::NeedsAttention => MarkStatus::NeedsAttention,
         };
     }
 }

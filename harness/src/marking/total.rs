@@ -1,41 +1,29 @@
 //! A student's final mark.
 
-use serde::{Deserialize, Serialize};
-
-use super::Rules;
-use crate::intake::Standing;
-use crate::results::{Student, Summary};
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Total {
-    /// The exercises that count, in the course's order.
-    pub counted: Vec<String>,
-    pub before_penalty: f64,
-    pub mark: f64,
-}
+use crate::results::{ExerciseSummary, HandInStatus, Rules, Student, Total};
 
 impl Total {
     /// Before any override of the total. `None` when only a person can say.
-    pub fn earned(student: &Student, exercises: &[Summary], rules: &Rules) -> Option<Self> {
+    pub fn earned(student: &Student, exercises: &[ExerciseSummary], rules: &Rules) -> Option<Self> {
         match student.standing {
-            Standing::Accepted => Self::sum(student, exercises, rules),
-            Standing::Rejected => Some(Self::default()),
-            Standing::Missing | Standing::NeedsAttention => None,
+            HandInStatus::Accepted => Self::sum(student, exercises, rules),
+            HandInStatus::Rejected => Some(Self::default()),
+            HandInStatus::Missing | HandInStatus::NeedsAttention => None,
         }
     }
 
     /// The weight that makes 100.
-    pub fn possible(exercises: &[Summary], rules: &Rules) -> f64 {
+    pub fn possible(exercises: &[ExerciseSummary], rules: &Rules) -> f64 {
         rules.full_weight(exercises.iter().map(|exercise| exercise.weight))
     }
 
     /// `None` if an exercise that carries marks has none yet.
-    fn sum(student: &Student, exercises: &[Summary], rules: &Rules) -> Option<Self> {
+    fn sum(student: &Student, exercises: &[ExerciseSummary], rules: &Rules) -> Option<Self> {
         let possible = Self::possible(exercises, rules);
         let mut earned = Vec::new();
-        for (index, (attempt, exercise)) in student.exercises.iter().zip(exercises).enumerate() {
+        for (index, (answer, exercise)) in student.exercises.iter().zip(exercises).enumerate() {
             if exercise.weight > 0.0 {
-                earned.push((index, attempt.marks.as_ref()?.mark / 100.0 * exercise.weight));
+                earned.push((index, answer.marks.as_ref()?.mark / 100.0 * exercise.weight));
             }
         }
         // Full marks then add up in the same order as `possible`, and so to exactly the same sum.

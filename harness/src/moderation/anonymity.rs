@@ -2,7 +2,7 @@
 
 use regex::{Regex, RegexBuilder};
 
-use crate::digest::Digest;
+use crate::base::digest::Digest;
 use crate::results::Student;
 
 const PREFIX: &str = "anon-";
@@ -66,12 +66,14 @@ impl Mask {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::intake::{Record, Standing};
+    use crate::results::HandIn;
+    use crate::results::HandInStatus;
 
     #[test]
     fn a_name_leaves_the_comments_and_the_code_keeps_its_words() {
-        let record = Record { email: Some("ea@example.org".into()), ..Record::default() };
-        let student = Student::new("u1234567", Some("Éa Max".into()), Standing::Accepted, record);
+        let record = HandIn { email: Some("ea@example.org".into()), ..HandIn::default() };
+        let student =
+            Student::new("u1234567", Some("Éa Max".into()), HandInStatus::Accepted, record);
         let source =
             "/* MAX,\n éa 1234567 */ fn u1234567_bot() { a.max(b) } // ea@example.org, Max\n/*/";
         assert_eq!(

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::intake::Standing;
-use crate::marking::shown;
-use crate::results::{Attempt, Override, Results, Status, Student};
+use crate::base::arithmetic::format_mark;
+use crate::results::{Answer, HandInStatus, MarkStatus, Override, Results, Student};
 
 /// One student for whom something differs, though the total may not.
 pub struct Change {
@@ -44,7 +43,7 @@ pub fn changes(before: &Results, after: &Results) -> Vec<Change> {
 fn outcome(student: Option<&Student>) -> String {
     let Some(student) = student else { return "-".to_owned() };
     match &student.total {
-        Some(total) if student.status == Status::Marked => shown(total.mark),
+        Some(total) if student.status == MarkStatus::Marked => format_mark(total.mark),
         _ => student.status.name().to_owned(),
     }
 }
@@ -55,14 +54,14 @@ fn reasons(gradings: Pair<Results>, students: Pair<Student>) -> Vec<String> {
     if old.standing != new.standing {
         let why = new.record.notes.first().map(|note| format!(" ({note})")).unwrap_or_default();
         reasons.push(match new.standing {
-            Standing::Accepted => format!("work accepted{why}"),
-            Standing::Rejected => format!("work rejected{why}"),
-            Standing::Missing => "work withdrawn".to_owned(),
-            Standing::NeedsAttention => format!("the hand-in needs attention{why}"),
+            HandInStatus::Accepted => format!("work accepted{why}"),
+            HandInStatus::Rejected => format!("work rejected{why}"),
+            HandInStatus::Missing => "work withdrawn".to_owned(),
+            HandInStatus::NeedsAttention => format!("the hand-in needs attention{why}"),
         });
     } else {
         let mut seen = BTreeSet::new();
-        let names = new.exercises.iter().chain(&old.exercises).map(|attempt| attempt.name.as_str());
+        let names = new.exercises.iter().chain(&old.exercises).map(|answer| answer.name.as_str());
         let names = names.filter(|name| seen.insert(*name));
         reasons.extend(names.filter_map(|name| exercise(gradings, students, name)));
         let [was, is] = students.map(|student| student.record.penalty_percent);
@@ -82,15 +81,16 @@ fn reasons(gradings: Pair<Results>, students: Pair<Student>) -> Vec<String> {
 }
 
 fn exercise(gradings: Pair<Results>, students: Pair<Student>, name: &str) -> Option<String> {
-    let attempts = students.map(|student| student.attempt(name));
-    let [Some(old), Some(new)] = attempts else {
+    let answers = students.map(|student| student.answer(name));
+    let [Some(old), Some(new)] = answers else {
         return Some(format!("{name}: course changed (exercise added or removed)"));
     };
-    let [was, is] = [old, new]
-        .map(|attempt| attempt.marks.as_ref().map_or("-".to_owned(), |marks| shown(marks.mark)));
-    let figures = [old, new].map(|attempt| {
-        let parts = attempt.parts().map(|marks| [marks.functionality.mark, marks.quality.mark]);
-        (attempt.earned(), parts)
+    let [was, is] = [old, new].map(|answer| {
+        answer.marks.as_ref().map_or("-".to_owned(), |marks| format_mark(marks.mark))
+    });
+    let figures = [old, new].map(|answer| {
+        let parts = answer.parts().map(|marks| [marks.functionality.mark, marks.quality.mark]);
+        (answer.earned(), parts)
     });
     let mut why: Vec<String> = Vec::new();
     if figures[0].0.is_some() != figures[1].0.is_some() {
@@ -105,7 +105,7 @@ fn exercise(gradings: Pair<Results>, students: Pair<Student>, name: &str) -> Opt
         why.extend(circumstances(gradings, [old, new]).into_iter().map(str::to_owned));
     }
     let [read, reread] =
-        [old, new].map(|attempt| attempt.inspected().map_or("none".to_owned(), shown));
+        [old, new].map(|answer| answer.inspected().map_or("none".to_owned(), format_mark));
     if old.inspected() != new.inspected() {
         why.push(format!("inspection {read} -> {reread}"));
     }
@@ -118,29 +118,29 @@ fn exercise(gradings: Pair<Results>, students: Pair<Student>, name: &str) -> Opt
 }
 
 /// What changed around an attempt and bears on its mark.
-fn circumstances(gradings: Pair<Results>, attempts: Pair<Attempt>) -> Vec<&'static str> {
-    let name = &attempts[0].name;
+fn circumstances(gradings: Pair<Results>, answers: Pair<Answer>) -> Vec<&'static str> {
+    let name = &answers[0].name;
     let summaries =
         gradings.map(|results| results.exercises.iter().find(|each| each.name == *name));
     let [Some(was), Some(is)] = summaries else { return Vec::new() };
     let [before, after] = gradings;
-    let scores = attempts.map(|attempt| {
-        let performance = attempt.performance.as_ref();
+    let scores = answers.map(|answer| {
+        let performance = answer.performance.as_ref();
         performance
             .map(|of| (of.absolute, Vec::from_iter(of.measures.iter().map(|each| each.value))))
     });
     let has_rerun_otherwise = scores[0] != scores[1];
     let is_course = before.provenance.seed != after.provenance.seed
         || before.provenance.inputs.get(name) != after.provenance.inputs.get(name);
-    let bars = [(was, attempts[0]), (is, attempts[1])].map(|(summary, attempt)| {
-        let measures = attempt.performance.iter().flat_map(|performance| &performance.measures);
+    let bars = [(was, answers[0]), (is, answers[1])].map(|(summary, answer)| {
+        let measures = answer.performance.iter().flat_map(|performance| &performance.measures);
         let measures = measures.filter(|_| summary.scheme.comparative.is_some());
         let bar = |(class, floor): (f64, f64)| class.max(floor);
         let quality = summary.benchmarks.quality.max(after.rules.quality_floor);
         let bars = measures.map(|measure| bar(summary.benchmarks.class_and_floor(measure)));
         Vec::from_iter(bars.chain(summary.scheme.comparative_quality.then_some(quality)))
     });
-    let is_compared = attempts.iter().all(|attempt| attempt.counts());
+    let is_compared = answers.iter().all(|answer| answer.counts());
     let causes = [
         (is_course && has_rerun_otherwise, "course changed (mazes, tests, settings or seed)"),
         (!before.marks_like(after), "course changed (marking rules)"),
@@ -153,7 +153,7 @@ fn circumstances(gradings: Pair<Results>, attempts: Pair<Attempt>) -> Vec<&'stat
 fn overriding(decisions: Pair<Option<Override>>) -> Option<String> {
     let said = |decision: &Override| {
         let remark = decision.remark().map(|remark| format!(" ({remark})")).unwrap_or_default();
-        format!("{}{remark}", shown(decision.mark))
+        format!("{}{remark}", format_mark(decision.mark))
     };
     match decisions.map(|decision| decision.as_ref().map(said)) {
         [None, Some(new)] => Some(format!("override to {new}")),

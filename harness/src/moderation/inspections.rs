@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::roll::{self, Roll};
-use crate::atomic;
-use crate::input::{InputError, Row, Table, find_file};
+use super::class_list::{self, ClassList};
+use crate::base::arithmetic::format_mark;
+use crate::base::atomic;
+use crate::base::input::{InputError, Row, Sheet, find_file};
 use crate::intake::nearly_equal;
-use crate::marking::shown;
-use crate::results::{Attempt, Inspection, Results};
+use crate::results::{Answer, Inspection, Results};
 
 pub const FILE: &str = "inspection.csv";
 pub const COLUMNS: [&str; 6] =
@@ -30,7 +30,12 @@ pub struct Collected {
 }
 
 impl Entry {
-    fn new(row: Row, student: String, mark: f64, roll: &Roll) -> Result<Self, InputError> {
+    fn new(
+        row: Row,
+        student: String,
+        mark: f64,
+        class_list: &ClassList,
+    ) -> Result<Self, InputError> {
         let source_hash = row.get("source_hash").to_lowercase();
         let is_hash = source_hash.len() >= SHORTEST_HASH
             && source_hash.bytes().all(|digit| digit.is_ascii_hexdigit());
@@ -42,7 +47,7 @@ impl Entry {
         }
         let (marker, comment) = (row.get("marker").to_owned(), row.get("comment").to_owned());
         let inspection = Inspection { mark, marker, comment, source_hash, stale: false };
-        Ok(Self { line: row.line(), student, exercise: roll.exercise(row, &[])?, inspection })
+        Ok(Self { line: row.line(), student, exercise: class_list.exercise(row, &[])?, inspection })
     }
 
     /// Whether both could be one marker's word on one version of the work.
@@ -70,16 +75,17 @@ impl Entry {
     }
 }
 
-pub fn table(path: &Path) -> Result<Table, InputError> {
-    Table::read(path, &COLUMNS[..3])
+pub fn table(path: &Path) -> Result<Sheet, InputError> {
+    Sheet::read(path, &COLUMNS[..3])
 }
 
 /// Rows with no mark are work still to be read.
-pub fn read(path: &Path, roll: &Roll) -> Result<Vec<Entry>, InputError> {
+pub fn read(path: &Path, class_list: &ClassList) -> Result<Vec<Entry>, InputError> {
     let mut entries = Vec::new();
     for row in table(path)?.rows() {
-        if let Some(mark) = roll::mark(row)? {
-            Entry::new(row, roll.student(row)?.0, mark, roll)?.push_onto(&mut entries, row)?;
+        if let Some(mark) = class_list::mark(row)? {
+            Entry::new(row, class_list.student(row)?.0, mark, class_list)?
+                .push_onto(&mut entries, row)?;
         }
     }
     Ok(entries)
@@ -89,19 +95,19 @@ pub fn read(path: &Path, roll: &Roll) -> Result<Vec<Entry>, InputError> {
 pub fn attach(entries: &[Entry], results: &mut Results) -> Vec<String> {
     let mut warnings = Vec::new();
     for student in &mut results.students {
-        student.exercises.iter_mut().for_each(|attempt| attempt.inspections.clear());
+        student.exercises.iter_mut().for_each(|answer| answer.inspections.clear());
         for entry in entries.iter().filter(|entry| entry.student == student.id) {
-            let attempt = student.exercises.iter_mut().find(|each| each.name == entry.exercise);
-            let Some(attempt) = attempt else {
+            let answer = student.exercises.iter_mut().find(|each| each.name == entry.exercise);
+            let Some(answer) = answer else {
                 let (id, exercise) = (&student.id, &entry.exercise);
                 warnings
                     .push(format!("{id}: {exercise}: inspected, but there is no accepted work"));
                 continue;
             };
             let read = &entry.inspection.source_hash;
-            let stale = !attempt.source_hash.as_ref().is_some_and(|hash| hash.starts_with(read));
-            attempt.inspections.push(Inspection { stale, ..entry.inspection.clone() });
-            attempt.inspections.sort_by_key(|each| (each.marker.clone(), each.source_hash.clone()));
+            let stale = !answer.source_hash.as_ref().is_some_and(|hash| hash.starts_with(read));
+            answer.inspections.push(Inspection { stale, ..entry.inspection.clone() });
+            answer.inspections.sort_by_key(|each| (each.marker.clone(), each.source_hash.clone()));
         }
     }
     let untied = entries.iter().filter(|entry| entry.inspection.source_hash.is_empty()).count();
@@ -115,12 +121,12 @@ pub fn attach(entries: &[Entry], results: &mut Results) -> Vec<String> {
 
 /// The work that has changed since it was read, and the markers who disagree.
 pub fn findings(results: &Results) -> Vec<String> {
-    let finding = |attempt: &Attempt| {
-        let marks = || attempt.current_inspections().map(|each| each.mark);
+    let finding = |answer: &Answer| {
+        let marks = || answer.current_inspections().map(|each| each.mark);
         let gap = marks().fold(0.0, f64::max) - marks().fold(100.0, f64::min);
-        let signed: Vec<String> = attempt.current_inspections().map(Inspection::signed).collect();
-        match attempt.inspected() {
-            None if attempt.counts() && !attempt.inspections.is_empty() => Some(
+        let signed: Vec<String> = answer.current_inspections().map(Inspection::signed).collect();
+        match answer.inspected() {
+            None if answer.counts() && !answer.inspections.is_empty() => Some(
                 "stale inspection: the work has changed since it was read; inspect it again"
                     .to_owned(),
             ),
@@ -128,15 +134,15 @@ pub fn findings(results: &Results) -> Vec<String> {
             Some(mean) if gap > results.rules.disagreement + 1e-9 => Some(format!(
                 "markers disagree: {}; their mean, {}, counts",
                 signed.join(", "),
-                shown(mean)
+                format_mark(mean)
             )),
             _ => None,
         }
     };
     let mut findings = Vec::new();
     for student in &results.students {
-        findings.extend(student.exercises.iter().filter_map(|attempt| {
-            Some(format!("{}: {}: {}", student.id, attempt.name, finding(attempt)?))
+        findings.extend(student.exercises.iter().filter_map(|answer| {
+            Some(format!("{}: {}: {}", student.id, answer.name, finding(answer)?))
         }));
     }
     findings
@@ -148,20 +154,20 @@ pub fn collect(
     sheet: &Path,
     course: &Path,
     marker: &str,
-    roll: &Roll,
+    class_list: &ClassList,
     results: &Results,
 ) -> anyhow::Result<Collected> {
     let found = find_file(course, FILE);
-    let known = found.as_ref().map_or(Ok(Vec::new()), |path| read(path, roll))?;
+    let known = found.as_ref().map_or(Ok(Vec::new()), |path| read(path, class_list))?;
     let (mut collected, mut new) = (Collected::default(), Vec::new());
     for row in table(sheet)?.rows() {
-        let Some(mark) = roll::mark(row)? else {
+        let Some(mark) = class_list::mark(row)? else {
             collected.blank += 1;
             continue;
         };
-        let student = roll.student(row).map(|(id, _)| id);
+        let student = class_list.student(row).map(|(id, _)| id);
         let student = student.or_else(|error| by_hash(row, results).ok_or(error))?;
-        let mut entry = Entry::new(row, student, mark, roll)?;
+        let mut entry = Entry::new(row, student, mark, class_list)?;
         if entry.inspection.marker.is_empty() {
             marker.clone_into(&mut entry.inspection.marker);
         }
@@ -172,7 +178,7 @@ pub fn collect(
                 let cause = format!(
                     "{FILE}:{} already has this marker's {}",
                     first.line,
-                    shown(first.inspection.mark)
+                    format_mark(first.inspection.mark)
                 );
                 let fix = format!(
                     "change the mark in {FILE}, or pass `--marker` if it is another marker's"
@@ -188,7 +194,7 @@ pub fn collect(
             vec![student, exercise, mark.to_string(), marker, comment, source_hash]
         };
         let file = found.as_deref().map(table).transpose()?;
-        let bytes = Table::extended(file.as_ref(), &COLUMNS, new.into_iter().map(cells))?;
+        let bytes = Sheet::extended(file.as_ref(), &COLUMNS, new.into_iter().map(cells))?;
         atomic::write(&found.unwrap_or_else(|| course.join(FILE)), bytes)?;
     }
     Ok(collected)
@@ -196,8 +202,7 @@ pub fn collect(
 
 /// The student whose id lost its leading zeros in a spreadsheet, where the hash leaves no doubt.
 fn by_hash(row: Row, results: &Results) -> Option<String> {
-    let is_read =
-        |attempt: &Attempt| attempt.source_hash.as_deref() == Some(row.get("source_hash"));
+    let is_read = |answer: &Answer| answer.source_hash.as_deref() == Some(row.get("source_hash"));
     let mut fitting = results.students.iter().filter(|student| {
         nearly_equal(&student.id, row.get("student_id")) && student.exercises.iter().any(is_read)
     });

@@ -3,19 +3,19 @@
 
 mod anonymity;
 mod changes;
+mod class_list;
 mod inspections;
 mod overrides;
-mod roll;
 mod worksheet;
 
 use std::path::Path;
 
 pub use changes::{Change, changes};
+pub use class_list::{ClassList, did_you_mean};
 pub use inspections::{FILE as INSPECTION_FILE, collect, findings};
-pub use roll::{Roll, did_you_mean};
 pub use worksheet::Worksheet;
 
-use crate::input::{InputError, find_file};
+use crate::base::input::{InputError, find_file};
 use crate::results::Results;
 
 /// The two files' rows, checked against the class.
@@ -27,13 +27,13 @@ pub struct Decisions {
 
 impl Decisions {
     /// Both files are optional.
-    pub fn load(course: &Path, roll: &Roll) -> Result<Self, InputError> {
+    pub fn load(course: &Path, class_list: &ClassList) -> Result<Self, InputError> {
         let mut decisions = Self::default();
         if let Some(path) = find_file(course, overrides::FILE) {
-            decisions.overrides = overrides::read(&path, roll)?;
+            decisions.overrides = overrides::read(&path, class_list)?;
         }
         if let Some(path) = find_file(course, inspections::FILE) {
-            decisions.inspections = inspections::read(&path, roll)?;
+            decisions.inspections = inspections::read(&path, class_list)?;
         }
         Ok(decisions)
     }

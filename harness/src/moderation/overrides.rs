@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use super::roll::{self, Roll};
-use crate::input::{InputError, Table};
-use crate::intake::Standing;
-use crate::results::{Override, Results};
+use super::class_list::{self, ClassList};
+use crate::base::input::{InputError, Sheet};
+use crate::results::{HandInStatus, Override, Results};
 
 pub const FILE: &str = "overrides.csv";
 const TOTAL: &str = "total";
@@ -18,14 +17,14 @@ pub struct Entry {
     decision: Override,
 }
 
-pub fn read(path: &Path, roll: &Roll) -> Result<Vec<Entry>, InputError> {
+pub fn read(path: &Path, class_list: &ClassList) -> Result<Vec<Entry>, InputError> {
     let mut entries: Vec<Entry> = Vec::new();
-    for row in Table::read(path, &["student_id", "exercise", "mark"])?.rows() {
-        let (student, standing) = roll.student(row)?;
-        let target = roll.exercise(row, &[TOTAL])?;
+    for row in Sheet::read(path, &["student_id", "exercise", "mark"])?.rows() {
+        let (student, standing) = class_list.student(row)?;
+        let target = class_list.exercise(row, &[TOTAL])?;
         row.require("mark")?;
-        let mark = roll::mark(row)?.unwrap_or_default();
-        if target != TOTAL && standing != Standing::Accepted {
+        let mark = class_list::mark(row)?.unwrap_or_default();
+        if target != TOTAL && standing != HandInStatus::Accepted {
             return Err(row.error(
                 format!("`{student}` has no accepted work, so no `{target}` mark to override"),
                 "override `total` instead, or see why with `botmark intake`",
@@ -48,8 +47,8 @@ pub fn attach(entries: &[Entry], results: &mut Results) {
     for entry in entries {
         let decision = Some(entry.decision.clone());
         for student in results.students.iter_mut().filter(|student| student.id == entry.student) {
-            match student.exercises.iter_mut().find(|attempt| attempt.name == entry.target) {
-                Some(attempt) => attempt.overridden.clone_from(&decision),
+            match student.exercises.iter_mut().find(|answer| answer.name == entry.target) {
+                Some(answer) => answer.overridden.clone_from(&decision),
                 None => student.overridden.clone_from(&decision),
             }
         }

@@ -7,12 +7,11 @@ use anyhow::Context;
 
 use super::anonymity::{self, Mask};
 use super::inspections::{self, COLUMNS};
-use crate::atomic;
+use crate::base::atomic;
+use crate::base::input::{Sheet, find_file, read_text};
+use crate::base::luck::Luck;
 use crate::course::Course;
-use crate::input::{Table, find_file, read_text};
-use crate::luck::Luck;
-use crate::report::SourceStore;
-use crate::results::{Attempt, Results, Student};
+use crate::results::{Answer, Results, SourceStore, Student};
 
 const CRITERIA: &str = "criteria.md";
 const CRITERIA_LIMIT: u64 = 1 << 20;
@@ -46,7 +45,7 @@ impl Worksheet<'_> {
     ) -> anyhow::Result<Written> {
         let path = folder.join(Self::FILE);
         let earlier = path.exists().then(|| inspections::table(&path)).transpose()?;
-        let rows = || earlier.iter().flat_map(Table::rows);
+        let rows = || earlier.iter().flat_map(Sheet::rows);
         let kept = rows()
             .filter(|row| !(row.get("mark").is_empty() && row.get("comment").is_empty()))
             .count();
@@ -60,10 +59,10 @@ impl Worksheet<'_> {
                 false => (student.id.clone(), None),
             };
             let hide = |text: &str| mask.as_ref().map_or(text.to_owned(), |mask| mask.apply(text));
-            for attempt in self.attempts(student).filter(|attempt| self.is_unread(attempt)) {
-                let hash = attempt.source_hash.clone().unwrap_or_default();
-                let read = format!("sources/{label}/{}-{hash:.8}", attempt.name);
-                for (name, text) in store.load(attempt)? {
+            for answer in self.answers(student).filter(|answer| self.is_unread(answer)) {
+                let hash = answer.source_hash.clone().unwrap_or_default();
+                let read = format!("sources/{label}/{}-{hash:.8}", answer.name);
+                for (name, text) in store.load(answer)? {
                     let name = hide(&name);
                     let inside = Path::new(&name)
                         .components()
@@ -75,7 +74,7 @@ impl Worksheet<'_> {
                 }
                 to_read += 1;
                 if !listed.contains(read.as_str()) {
-                    let cells = [&label, &attempt.name, "", self.marker, "", &hash, &read];
+                    let cells = [&label, &answer.name, "", self.marker, "", &hash, &read];
                     new.push(cells.map(str::to_owned).to_vec());
                 }
             }
@@ -84,7 +83,7 @@ impl Worksheet<'_> {
         new.sort_by(|a, b| a[0].cmp(&b[0]));
         if kept == 0 || !new.is_empty() {
             let columns = [&COLUMNS[..], &["read"]].concat();
-            let bytes = Table::extended(earlier.as_ref().filter(|_| kept > 0), &columns, new);
+            let bytes = Sheet::extended(earlier.as_ref().filter(|_| kept > 0), &columns, new);
             atomic::write(&path, bytes.context("cannot lay out the worksheet")?)?;
         }
         let own = find_file(&course.root, CRITERIA).map(|path| read_text(&path, CRITERIA_LIMIT));
@@ -94,7 +93,7 @@ impl Worksheet<'_> {
     }
 
     fn students<'r>(&self, results: &'r Results) -> Vec<&'r Student> {
-        let with_work = |student: &&Student| self.attempts(student).next().is_some();
+        let with_work = |student: &&Student| self.answers(student).next().is_some();
         let mut students: Vec<&Student> = results.students.iter().filter(with_work).collect();
         if let Some((size, seed)) = self.sample {
             // A ticket each, so that a late submission changes at most one of those drawn.
@@ -104,16 +103,16 @@ impl Worksheet<'_> {
         students
     }
 
-    fn attempts<'r>(&self, student: &'r Student) -> impl Iterator<Item = &'r Attempt> {
-        let is_wanted = |attempt: &&Attempt| self.exercise.is_none_or(|name| name == attempt.name);
-        student.exercises.iter().filter(|attempt| attempt.counts()).filter(is_wanted)
+    fn answers<'r>(&self, student: &'r Student) -> impl Iterator<Item = &'r Answer> {
+        let is_wanted = |answer: &&Answer| self.exercise.is_none_or(|name| name == answer.name);
+        student.exercises.iter().filter(|answer| answer.counts()).filter(is_wanted)
     }
 
     /// A sample is for a second opinion, so there only the marker's own marks count as read.
-    fn is_unread(&self, attempt: &Attempt) -> bool {
+    fn is_unread(&self, answer: &Answer) -> bool {
         let is_own = |marker: &str| {
             !marker.is_empty() && marker.to_lowercase() == self.marker.to_lowercase()
         };
-        !attempt.current_inspections().any(|seen| self.sample.is_none() || is_own(&seen.marker))
+        !answer.current_inspections().any(|seen| self.sample.is_none() || is_own(&seen.marker))
     }
 }

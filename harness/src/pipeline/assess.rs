@@ -4,23 +4,22 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::anyhow;
 
-use crate::build::{Build, Sources};
+use crate::base::Sources;
+use crate::base::digest::{Digest, hash};
 use crate::course::{Course, Exercise};
-use crate::digest::{Digest, hash};
-use crate::exercise::{Overtime, Performance, Program};
-use crate::lab::Lab;
-use crate::quality::Quality;
-use crate::results::{Attempt, Verdict};
+use crate::exercise::{Overtime, Program, Runner};
+use crate::language::rust::build::Build;
+use crate::results::{Answer, AnswerStatus, Performance, Quality};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Setting {
+pub enum RunMode {
     /// A contest's programs are built, and left for the class's tournament.
     Class,
     Alone,
 }
 
 pub struct Assessed {
-    pub attempt: Attempt,
+    pub answer: Answer,
     /// The sources that the compiler read.
     pub files: Sources,
     pub program: Option<Program>,
@@ -28,17 +27,17 @@ pub struct Assessed {
 
 /// Never fails: a fault of ours marks the attempt as needing attention.
 pub fn assess(
-    lab: &Lab,
+    runner: &Runner,
     course: &Course,
     exercise: &Exercise,
     sources: &Sources,
-    setting: Setting,
+    setting: RunMode,
 ) -> Assessed {
     let optional = exercise.weight == 0.0;
-    let attempt = Attempt { optional, ..Attempt::new(&exercise.name, Verdict::Missing) };
-    let mut assessed = Assessed { attempt, files: Sources::new(), program: None };
-    if let Err(cause) = guarded(|| assessed.fill(lab, course, exercise, sources, setting)) {
-        assessed.attempt.needs_attention(cause);
+    let answer = Answer { optional, ..Answer::new(&exercise.name, AnswerStatus::Missing) };
+    let mut assessed = Assessed { answer, files: Sources::new(), program: None };
+    if let Err(cause) = guarded(|| assessed.fill(runner, course, exercise, sources, setting)) {
+        assessed.answer.needs_attention(cause);
     }
     assessed
 }
@@ -59,35 +58,35 @@ pub fn guarded<T>(work: impl FnOnce() -> anyhow::Result<T>) -> Result<T, String>
 impl Assessed {
     fn fill(
         &mut self,
-        lab: &Lab,
+        runner: &Runner,
         course: &Course,
         exercise: &Exercise,
         sources: &Sources,
-        setting: Setting,
+        setting: RunMode,
     ) -> anyhow::Result<()> {
         if !sources.contains_key(&exercise.file) {
             return Ok(());
         }
-        let build = exercise.kind.build(lab, &exercise.file, sources)?;
-        let attempt = &mut self.attempt;
-        attempt.files = build.files.iter().map(|(path, text)| (path.clone(), hash(text))).collect();
-        attempt.source_hash = Some(Digest::new("sources").and_files(&build.files).hex());
+        let build = exercise.kind.build(runner, &exercise.file, sources)?;
+        let answer = &mut self.answer;
+        answer.files = build.files.iter().map(|(path, text)| (path.clone(), hash(text))).collect();
+        answer.source_hash = Some(Digest::new("sources").and_files(&build.files).hex());
         self.files = build.files.clone();
         let code = match build.code {
             Ok(code) => code,
             Err(error) => {
-                (attempt.status, attempt.compile_error) = (Verdict::CompileError, Some(error));
+                (answer.status, answer.compile_error) = (AnswerStatus::CompileError, Some(error));
                 return Ok(());
             }
         };
         let program = Program::new(code, build.files);
-        attempt.unchanged = program.files.contains_key(&exercise.file)
+        answer.unchanged = program.files.contains_key(&exercise.file)
             && course.is_starter(exercise, &program.files);
-        (attempt.status, attempt.code_hash) = (Verdict::Ok, Some(program.hash.clone()));
-        attempt.quality = Some(quality(lab, course, exercise, &program)?);
-        if setting == Setting::Alone || exercise.kind.contest().is_none() {
+        (answer.status, answer.code_hash) = (AnswerStatus::Ok, Some(program.hash.clone()));
+        answer.quality = Some(quality(runner, course, exercise, &program)?);
+        if setting == RunMode::Alone || exercise.kind.contest().is_none() {
             // Whichever thread asks, guests run in the pool, for which the sandbox is sized.
-            attempt.record(rayon::scope(|_| run_fairly(lab, course, exercise, &program))?);
+            answer.record(rayon::scope(|_| run_fairly(runner, course, exercise, &program))?);
         }
         self.program = Some(program);
         Ok(())
@@ -95,31 +94,31 @@ impl Assessed {
 }
 
 fn quality(
-    lab: &Lab,
+    runner: &Runner,
     course: &Course,
     exercise: &Exercise,
     program: &Program,
 ) -> anyhow::Result<Quality> {
-    let key = lab
+    let key = runner
         .cache
         .key("quality")
         .and(exercise.kind_name)
         .and(serde_json::to_vec(&course.thresholds)?);
     let key = key.and_files(&course.starter).and_files(&program.files);
-    lab.cache.memo(&key, || {
-        Ok(exercise.kind.quality(&program.files, &course.starter, &course.thresholds))
+    runner.cache.memo(&key, || {
+        Ok(exercise.kind.language().quality(&program.files, &course.starter, &course.thresholds))
     })
 }
 
 /// Runs `program`, and asks for attention if it fails a test that the reference fails too.
 fn run_fairly(
-    lab: &Lab,
+    runner: &Runner,
     course: &Course,
     exercise: &Exercise,
     program: &Program,
 ) -> anyhow::Result<Performance> {
-    let mut performance = run(lab, exercise, program)?;
-    if !exercise.kind.has_instructors_tests() {
+    let mut performance = run(runner, exercise, program)?;
+    if !exercise.kind.capabilities().has_instructors_tests {
         return Ok(performance);
     }
     let failed = |performance: &Performance| -> Vec<String> {
@@ -129,7 +128,7 @@ fn run_fairly(
     };
     let lost = failed(&performance);
     if !lost.is_empty()
-        && let Some(reference) = reference(lab, course, exercise)?
+        && let Some(reference) = reference(runner, course, exercise)?
         && let Some(test) = failed(&reference).into_iter().find(|test| lost.contains(test))
     {
         performance.attention =
@@ -140,7 +139,7 @@ fn run_fairly(
 
 /// `None` without a solution that compiles, as in a kit.
 fn reference(
-    lab: &Lab,
+    runner: &Runner,
     course: &Course,
     exercise: &Exercise,
 ) -> anyhow::Result<Option<Performance>> {
@@ -148,17 +147,18 @@ fn reference(
     if !solution.contains_key(&exercise.file) {
         return Ok(None);
     }
-    let Build { files, code } = exercise.kind.build(lab, &exercise.file, &solution)?;
-    code.ok().map(|code| run(lab, exercise, &Program::new(code, files))).transpose()
+    let Build { files, code } = exercise.kind.build(runner, &exercise.file, &solution)?;
+    code.ok().map(|code| run(runner, exercise, &Program::new(code, files))).transpose()
 }
 
-fn run(lab: &Lab, exercise: &Exercise, program: &Program) -> anyhow::Result<Performance> {
-    let key = lab
+fn run(runner: &Runner, exercise: &Exercise, program: &Program) -> anyhow::Result<Performance> {
+    let key = runner
         .cache
         .key("run")
         .and(exercise.kind_name)
         .and(exercise.kind.fingerprint())
-        .and(lab.seed.to_le_bytes());
-    lab.cache
-        .memo(&key.and(&program.hash).and_files(&program.files), || exercise.kind.run(lab, program))
+        .and(runner.seed.to_le_bytes());
+    runner.cache.memo(&key.and(&program.hash).and_files(&program.files), || {
+        exercise.kind.run(runner, program)
+    })
 }

@@ -6,46 +6,49 @@ use anyhow::Context;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use super::assess::{Assessed, Setting, assess, guarded};
-use super::{contest, latecomers, progress};
-use crate::build::Sources;
+use super::assess::{Assessed, RunMode, assess, guarded};
+use super::{contest, latecomers};
+use crate::base::digest::{Digest, hash};
+use crate::base::timings::phase;
+use crate::base::{Sources, progress};
 use crate::course::{self, Course, Exercise};
-use crate::digest::{Digest, hash};
-use crate::exercise::Program;
-use crate::intake::{Intake, Standing, Submission};
-use crate::lab::Lab;
+use crate::exercise::{Program, Runner};
+use crate::intake::{Intake, Submission};
 use crate::marking::mark_class;
 use crate::moderation::Decisions;
 use crate::publication::Publication;
-use crate::report::SourceStore;
-use crate::results::{self, Attempt, Provenance, Results, Student, Summary, Verdict};
+use crate::results::{
+    self, Answer, AnswerStatus, ExerciseSummary, HandInStatus, Provenance, Results, SourceStore,
+    Student,
+};
 use crate::sandbox::WASMTIME_VERSION;
-use crate::timings::phase;
 
 /// Marks everyone, keeping the sources that were compiled in `store`. Fails, before anything is
 /// run, only if the course cannot be marked against what is `published`.
 pub fn grade(
-    lab: &Lab,
+    runner: &Runner,
     course: &Course,
     intake: &Intake,
     store: &SourceStore,
     decisions: &Decisions,
     published: Option<&Publication>,
 ) -> anyhow::Result<Results> {
-    let mut results = blank(lab, course, intake);
+    let mut results = blank(runner, course, intake);
     let mut frozen_fields = BTreeMap::new();
     if let Some(published) = published {
-        published.impose(&mut results)?;
+        published.apply_frozen(&mut results)?;
         for exercise in course.exercises.iter().filter(|each| each.kind.contest().is_some()) {
             frozen_fields.insert(&exercise.name, published.field(&exercise.name)?);
         }
     }
-    let accepted =
-        intake.submissions.iter().filter(|submission| submission.standing == Standing::Accepted);
+    let accepted = intake
+        .submissions
+        .iter()
+        .filter(|submission| submission.standing == HandInStatus::Accepted);
     let bar = progress::bar("building and running", accepted.count() * course.exercises.len());
     let each = intake.submissions.par_iter().with_max_len(1);
     let (mut students, mut programs): (Vec<_>, Vec<_>) = phase("build and run", || {
-        each.map(|submission| student(lab, course, submission, store, published, &bar)).unzip()
+        each.map(|submission| student(runner, course, submission, store, published, &bar)).unzip()
     });
     drop(bar);
 
@@ -57,20 +60,21 @@ pub fn grade(
             let program = programs.get_mut(index)?.take()?;
             Some(contest::Entry {
                 id: &student.id,
-                attempt: student.exercises.get_mut(index)?,
+                answer: student.exercises.get_mut(index)?,
                 program,
             })
         });
         if let Some(field) = frozen_fields.get(&exercise.name) {
-            latecomers::play(lab, exercise, field, summary, entries.collect());
+            latecomers::play(runner, exercise, field, summary, entries.collect());
             latecomers::list(summary, field, &students);
-        } else if let Some(standings) = contest::hold(lab, exercise, summary, entries.collect()) {
+        } else if let Some(standings) = contest::hold(runner, exercise, summary, entries.collect())
+        {
             summary.tables.push(standings);
         }
-        let mut attempts = students.iter().filter_map(|student| student.exercises.get(index));
+        let mut answers = students.iter().filter_map(|student| student.exercises.get(index));
         if (summary.scheme.comparative.is_some() || summary.scheme.comparative_quality)
             && published.is_none()
-            && attempts.any(|attempt| attempt.status == Verdict::NeedsAttention)
+            && answers.any(|answer| answer.status == AnswerStatus::NeedsAttention)
         {
             results.warnings.push(format!(
                 "{}: comparative marks may move once the attempts that need attention are marked",
@@ -85,14 +89,19 @@ pub fn grade(
 }
 
 /// The results of a class with nobody in it.
-fn blank(lab: &Lab, course: &Course, intake: &Intake) -> Results {
+fn blank(runner: &Runner, course: &Course, intake: &Intake) -> Results {
     let summary = |exercise: &Exercise| {
-        Summary::new(&exercise.name, exercise.kind_name, exercise.weight, exercise.kind.scheme())
+        ExerciseSummary::new(
+            &exercise.name,
+            exercise.kind_name,
+            exercise.weight,
+            exercise.kind.scheme(),
+        )
     };
     Results {
         format: results::FORMAT,
         title: course.title.clone(),
-        provenance: provenance(lab, course),
+        provenance: provenance(runner, course),
         frozen_by: None,
         rules: course.rules.clone(),
         exercises: course.exercises.iter().map(summary).collect(),
@@ -103,7 +112,7 @@ fn blank(lab: &Lab, course: &Course, intake: &Intake) -> Results {
 
 /// One student's attempts, and for each the program that is still to play in a contest.
 fn student(
-    lab: &Lab,
+    runner: &Runner,
     course: &Course,
     submission: &Submission,
     store: &SourceStore,
@@ -112,45 +121,45 @@ fn student(
 ) -> (Student, Vec<Option<Program>>) {
     let Submission { id, name, standing, record, work } = submission;
     let mut student = Student::new(id, name.clone(), *standing, record.clone());
-    if *standing != Standing::Accepted {
+    if *standing != HandInStatus::Accepted {
         return (student, Vec::new());
     }
     let sources = guarded(|| work.sources().context("cannot read the submission"));
     student.work_hash = sources.as_ref().ok().map(|all| Digest::new("work").and_files(all).hex());
     let as_published = |exercise: &Exercise, sources: &Sources| {
-        let attempt = published?.standing_result(&student, &exercise.name, sources)?;
+        let answer = published?.standing_result(&student, &exercise.name, sources)?;
         let mut files = sources.clone();
-        files.retain(|path, _| attempt.files.contains_key(path));
-        Some(Assessed { attempt, files, program: None })
+        files.retain(|path, _| answer.files.contains_key(path));
+        Some(Assessed { answer, files, program: None })
     };
-    let attempt = |exercise: &Exercise| match &sources {
+    let answer = |exercise: &Exercise| match &sources {
         Ok(sources) => {
-            let Assessed { mut attempt, files, program } = as_published(exercise, sources)
-                .unwrap_or_else(|| assess(lab, course, exercise, sources, Setting::Class));
+            let Assessed { mut answer, files, program } = as_published(exercise, sources)
+                .unwrap_or_else(|| assess(runner, course, exercise, sources, RunMode::Class));
             if let Err(cause) = guarded(|| store.keep(&files)) {
-                attempt.needs_attention(cause);
+                answer.needs_attention(cause);
             }
-            let program = program.filter(|_| attempt.counts() && exercise.kind.contest().is_some());
-            (attempt, program)
+            let program = program.filter(|_| answer.counts() && exercise.kind.contest().is_some());
+            (answer, program)
         }
         Err(cause) => (
-            Attempt {
+            Answer {
                 attention: Some(cause.clone()),
-                ..Attempt::new(&exercise.name, Verdict::NeedsAttention)
+                ..Answer::new(&exercise.name, AnswerStatus::NeedsAttention)
             },
             None,
         ),
     };
     let (exercises, programs) =
-        course.exercises.par_iter().map(attempt).inspect(|_| bar.inc(1)).unzip();
+        course.exercises.par_iter().map(answer).inspect(|_| bar.inc(1)).unzip();
     (Student { exercises, ..student }, programs)
 }
 
 fn identical(students: &[Student], exercise: usize) -> Vec<Vec<String>> {
     let mut groups: BTreeMap<&String, Vec<String>> = BTreeMap::new();
     for student in students {
-        let attempt = student.exercises.get(exercise).filter(|attempt| attempt.counts());
-        if let Some(code) = attempt.and_then(|attempt| attempt.code_hash.as_ref()) {
+        let answer = student.exercises.get(exercise).filter(|answer| answer.counts());
+        if let Some(code) = answer.and_then(|answer| answer.code_hash.as_ref()) {
             groups.entry(code).or_default().push(student.id.clone());
         }
     }
@@ -159,7 +168,7 @@ fn identical(students: &[Student], exercise: usize) -> Vec<Vec<String>> {
     groups
 }
 
-pub fn provenance(lab: &Lab, course: &Course) -> Provenance {
+pub fn provenance(runner: &Runner, course: &Course) -> Provenance {
     let exercises = course
         .exercises
         .iter()
@@ -174,9 +183,13 @@ pub fn provenance(lab: &Lab, course: &Course) -> Provenance {
     let exercises = exercises.chain(Provenance::SHARED.map(str::to_owned).into_iter().zip(shared));
     Provenance {
         botmark: env!("CARGO_PKG_VERSION").to_owned(),
-        rustc: lab.compiler.toolchain().map_or("none", |toolchain| toolchain.version()).to_owned(),
+        rustc: runner
+            .compiler
+            .toolchain()
+            .map_or("none", |toolchain| toolchain.version())
+            .to_owned(),
         wasmtime: WASMTIME_VERSION.to_owned(),
-        seed: lab.seed,
+        seed: runner.seed,
         inputs: exercises.chain([(course::FILE.to_owned(), hash(course.toml.text()))]).collect(),
     }
 }

@@ -1,17 +1,16 @@
 //! The stage at which a class's programs meet each other.
 
 use super::assess::guarded;
-use super::progress;
+use crate::base::digest::Digest;
+use crate::base::progress;
+use crate::base::timings::phase;
 use crate::course::Exercise;
-use crate::digest::Digest;
-use crate::exercise::{Audience, Contest, Program, Standings, Table};
-use crate::lab::Lab;
-use crate::results::{Attempt, Summary};
-use crate::timings::phase;
+use crate::exercise::{Contest, Program, Runner, Standings};
+use crate::results::{Answer, Audience, ExerciseSummary, Table};
 
 pub struct Entry<'a> {
     pub id: &'a str,
-    pub attempt: &'a mut Attempt,
+    pub answer: &'a mut Answer,
     pub program: Program,
 }
 
@@ -25,47 +24,48 @@ pub fn field(programs: impl IntoIterator<Item = Program>) -> Vec<Program> {
 }
 
 /// Names what a `field` will do in the cache.
-pub fn key(lab: &Lab, exercise: &Exercise, field: &[Program]) -> Digest {
-    let key = lab.cache.key("contest").and(exercise.kind.fingerprint()).and(lab.seed.to_le_bytes());
+pub fn key(runner: &Runner, exercise: &Exercise, field: &[Program]) -> Digest {
+    let key =
+        runner.cache.key("contest").and(exercise.kind.fingerprint()).and(runner.seed.to_le_bytes());
     key.and_all(field.iter().map(|program| &program.hash))
 }
 
 pub fn standings(
-    lab: &Lab,
+    runner: &Runner,
     exercise: &Exercise,
     contest: &dyn Contest,
     field: &[Program],
 ) -> Result<Standings, String> {
     let play =
-        || contest.play(lab, field, &progress::bar(&format!("playing {}", exercise.name), 0));
-    phase("contest", || guarded(|| lab.cache.memo(&key(lab, exercise, field), play)))
+        || contest.play(runner, field, &progress::bar(&format!("playing {}", exercise.name), 0));
+    phase("contest", || guarded(|| runner.cache.memo(&key(runner, exercise, field), play)))
 }
 
 /// Plays the contest, if the exercise is one, and gives the standings.
 pub fn hold(
-    lab: &Lab,
+    runner: &Runner,
     exercise: &Exercise,
-    summary: &mut Summary,
+    summary: &mut ExerciseSummary,
     entries: Vec<Entry>,
 ) -> Option<Table> {
     let contest = exercise.kind.contest().filter(|_| !entries.is_empty())?;
     let (entrants, programs): (Vec<_>, Vec<_>) =
-        entries.into_iter().map(|entry| ((entry.id, entry.attempt), entry.program)).unzip();
+        entries.into_iter().map(|entry| ((entry.id, entry.answer), entry.program)).unzip();
     let field = field(programs);
     summary.field =
         Some(Digest::new("field").and_all(field.iter().map(|program| &program.hash)).hex());
-    let standings = match standings(lab, exercise, contest, &field) {
+    let standings = match standings(runner, exercise, contest, &field) {
         Ok(standings) => standings,
         Err(cause) => {
-            entrants.into_iter().for_each(|(_, attempt)| attempt.needs_attention(cause.clone()));
+            entrants.into_iter().for_each(|(_, answer)| answer.needs_attention(cause.clone()));
             return None;
         }
     };
     let mut rows = Vec::new();
-    for (id, attempt) in entrants {
+    for (id, answer) in entrants {
         let place =
-            field.partition_point(|program| Some(&program.hash) < attempt.code_hash.as_ref());
-        attempt.record(standings.performances[place].clone());
+            field.partition_point(|program| Some(&program.hash) < answer.code_hash.as_ref());
+        answer.record(standings.performances[place].clone());
         rows.push((id.to_owned(), standings.students[place].clone()));
     }
     rows.extend(

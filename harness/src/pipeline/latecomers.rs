@@ -4,20 +4,26 @@ use std::cell::LazyCell;
 
 use super::assess::guarded;
 use super::contest::{self, Entry};
+use crate::base::arithmetic::format_mark;
 use crate::course::Exercise;
-use crate::exercise::Table;
-use crate::lab::Lab;
-use crate::marking::shown;
+use crate::exercise::Runner;
 use crate::publication::Field;
-use crate::results::{Student, Summary};
+use crate::results::{ExerciseSummary, Student, Table};
 
 const TITLE: &str = "Played after publication";
 
-pub fn play(lab: &Lab, exercise: &Exercise, field: &Field, summary: &Summary, entries: Vec<Entry>) {
+pub fn play(
+    runner: &Runner,
+    exercise: &Exercise,
+    field: &Field,
+    summary: &ExerciseSummary,
+    entries: Vec<Entry>,
+) {
     let Some(contest) = exercise.kind.contest() else { return };
     // Only for a copy of a frozen program, or the rerun of an archive.
-    let standings = LazyCell::new(|| contest::standings(lab, exercise, contest, &field.programs));
-    for Entry { id, attempt, program } in entries {
+    let standings =
+        LazyCell::new(|| contest::standings(runner, exercise, contest, &field.programs));
+    for Entry { id, answer, program } in entries {
         let played = match field.place_of(&program.hash) {
             Some(place) => match &*standings {
                 Ok(standings) => Ok(standings.performances[place].clone()),
@@ -25,8 +31,8 @@ pub fn play(lab: &Lab, exercise: &Exercise, field: &Field, summary: &Summary, en
             },
             None => {
                 let met = field.met_by(id, &program);
-                let key = contest::key(lab, exercise, &met).and("late").and(&program.hash);
-                guarded(|| lab.cache.memo(&key, || contest.play_late(lab, &met, &program)))
+                let key = contest::key(runner, exercise, &met).and("late").and(&program.hash);
+                guarded(|| runner.cache.memo(&key, || contest.play_late(runner, &met, &program)))
             }
         };
         match played {
@@ -34,27 +40,27 @@ pub fn play(lab: &Lab, exercise: &Exercise, field: &Field, summary: &Summary, en
                 for measure in &mut performance.measures {
                     measure.floor = summary.benchmarks.class_and_floor(measure).1;
                 }
-                attempt.record(performance);
+                answer.record(performance);
             }
-            Err(cause) => attempt.needs_attention(cause),
+            Err(cause) => answer.needs_attention(cause),
         }
     }
 }
 
 /// Lists, under the frozen standings, the work that is not in them.
-pub fn list(summary: &mut Summary, field: &Field, students: &[Student]) {
+pub fn list(summary: &mut ExerciseSummary, field: &Field, students: &[Student]) {
     let row = |student: &Student| {
-        let attempt = student.attempt(&summary.name).filter(|attempt| attempt.counts())?;
-        let place = field.place_of(attempt.code_hash.as_ref()?);
+        let answer = student.answer(&summary.name).filter(|answer| answer.counts())?;
+        let place = field.place_of(answer.code_hash.as_ref()?);
         let seat = match (place, field.old_seat_of(&student.id)) {
             (Some(place), Some(old)) if place == old => return None,
             (Some(_), _) => "that of the same program",
             (None, Some(_)) => "their own",
             (None, None) => "borrowed",
         };
-        let measures = attempt.performance.as_ref()?.measures.iter();
+        let measures = answer.performance.as_ref()?.measures.iter();
         let scores: Vec<String> =
-            measures.map(|each| format!("{} {}", each.name, shown(each.value))).collect();
+            measures.map(|each| format!("{} {}", each.name, format_mark(each.value))).collect();
         Some(vec![student.id.clone(), scores.join(", "), seat.to_owned()])
     };
     let rows: Vec<Vec<String>> = students.iter().filter_map(row).collect();

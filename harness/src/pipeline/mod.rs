@@ -1,11 +1,16 @@
 //! Build, run, score. The self-test is the same steps with one submission.
 
 mod assess;
+mod autograde;
 mod class;
 mod contest;
 mod latecomers;
-pub mod progress;
+mod publish;
+mod recorder;
 pub mod rerun;
 
-pub use assess::{Assessed, Setting, assess, guarded};
+pub use assess::{Assessed, RunMode, assess, guarded};
+pub use autograde::{Autograded, markable};
 pub use class::{grade, provenance};
+pub use publish::publish;
+pub use recorder::Recorder;

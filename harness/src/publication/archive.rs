@@ -7,8 +7,8 @@ use anyhow::Context;
 use toml::de::DeValue;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::base::input::InputError;
 use crate::course::Course;
-use crate::input::InputError;
 use crate::results;
 
 /// The course's folders that are no input, or are copied by themselves.

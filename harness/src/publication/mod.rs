@@ -8,9 +8,8 @@
 //!     course/                   a copy of the course and its submissions, which grades as it stands
 //! ```
 
-mod archive;
+pub mod archive;
 mod field;
-mod publish;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -21,18 +20,17 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 pub use field::Field;
-pub use publish::publish;
 
-use crate::build::Sources;
-use crate::digest::hash;
+use crate::base::Sources;
+use crate::base::digest::hash;
+use crate::base::input::{InputError, read_versioned};
 use crate::exercise::Program;
-use crate::input::{InputError, read_versioned};
-use crate::results::{self, Attempt, Provenance, Results, Student, Verdict};
+use crate::results::{self, Answer, AnswerStatus, Provenance, Results, Student};
 
-const FOLDER: &str = "published";
-const COURSE: &str = "course";
-const MANIFEST: &str = "publication.json";
-const FORMAT: u32 = 1;
+pub const FOLDER: &str = "published";
+pub const COURSE: &str = "course";
+pub const MANIFEST: &str = "publication.json";
+pub const FORMAT: u32 = 1;
 const RESTORE: &str = "restore the publication's folder from your backup";
 
 pub struct Publication {
@@ -40,25 +38,25 @@ pub struct Publication {
     pub manifest: Manifest,
     pub results: Results,
     /// The course being graded is this publication's own copy, so everything is run again.
-    is_rerun: bool,
+    pub is_rerun: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
-    format: u32,
+    pub format: u32,
     pub number: u32,
-    time: Timestamp,
+    pub time: Timestamp,
     /// The publication that set the benchmarks and fields: this one, or an earlier one.
     pub frozen_by: u32,
-    frozen_with: Provenance,
+    pub frozen_with: Provenance,
     /// By exercise, in the field's order.
-    fields: BTreeMap<String, Vec<Seat>>,
+    pub fields: BTreeMap<String, Vec<Seat>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Seat {
-    code_hash: String,
-    students: Vec<String>,
+pub struct Seat {
+    pub code_hash: String,
+    pub students: Vec<String>,
 }
 
 impl Publication {
@@ -95,7 +93,7 @@ impl Publication {
     }
 
     /// Gives `blank` the frozen benchmarks, unless its course is no longer the one that set them.
-    pub fn impose(&self, blank: &mut Results) -> anyhow::Result<()> {
+    pub fn apply_frozen(&self, blank: &mut Results) -> anyhow::Result<()> {
         let number = self.manifest.number;
         let mut tools = self.manifest.frozen_with.other_tools(&blank.provenance);
         tools.extend(self.results.provenance.other_tools(&blank.provenance));
@@ -145,20 +143,20 @@ impl Publication {
         student: &Student,
         exercise: &str,
         sources: &Sources,
-    ) -> Option<Attempt> {
+    ) -> Option<Answer> {
         let published = self.results.students.iter().find(|each| each.id == student.id);
         let published = published.filter(|_| !self.is_rerun)?;
-        let attempt = published.attempt(exercise)?;
+        let answer = published.answer(exercise)?;
         let is_same = |(path, was): (&String, &String)| {
             sources.get(path).is_some_and(|text| hash(text) == *was)
         };
-        let stands = match attempt.status {
-            Verdict::Ok => attempt.files.iter().all(is_same),
+        let stands = match answer.status {
+            AnswerStatus::Ok => answer.files.iter().all(is_same),
             // It may have failed for want of a file, so any other file could mend it.
-            Verdict::CompileError => published.work_hash == student.work_hash,
-            Verdict::Missing | Verdict::NeedsAttention => false,
+            AnswerStatus::CompileError => published.work_hash == student.work_hash,
+            AnswerStatus::Missing | AnswerStatus::NeedsAttention => false,
         };
-        stands.then(|| Attempt { overridden: None, inspections: Vec::new(), ..attempt.clone() })
+        stands.then(|| Answer { overridden: None, inspections: Vec::new(), ..answer.clone() })
     }
 
     pub fn field(&self, exercise: &str) -> anyhow::Result<Field> {
@@ -190,6 +188,6 @@ fn archive_around(course: &Path) -> Option<PathBuf> {
     real.parent().filter(|folder| folder.join(MANIFEST).is_file()).map(Path::to_owned)
 }
 
-fn program_path(publication: &Path, code_hash: &str) -> PathBuf {
+pub fn program_path(publication: &Path, code_hash: &str) -> PathBuf {
     publication.join("field").join(format!("{code_hash}.wasm"))
 }

@@ -1,9 +1,9 @@
 //! What `grade` says when it has finished.
 
 use super::{count_by_status, marked_totals, text_table};
-use crate::marking::{mean, shown};
-use crate::results::{Results, Status, Student};
-use crate::terminal::plain_line;
+use crate::base::arithmetic::{format_mark, mean};
+use crate::base::terminal::plain_line;
+use crate::results::{MarkStatus, Results, Student};
 
 /// A larger class is read in the reports.
 const MOST_ROWS: usize = 40;
@@ -37,12 +37,12 @@ pub fn summary(results: &Results) -> String {
     for student in results
         .students
         .iter()
-        .filter(|student| student.status == Status::NeedsAttention)
+        .filter(|student| student.status == MarkStatus::NeedsAttention)
         .take(MOST_ROWS)
     {
-        let cause = student.exercises.iter().find(|attempt| attempt.marks.is_none());
+        let cause = student.exercises.iter().find(|answer| answer.marks.is_none());
         let cause = cause
-            .and_then(|attempt| attempt.note())
+            .and_then(|answer| answer.note())
             .unwrap_or_else(|| student.record.notes.join("; "));
         text += &format!("needs attention: {}: {}\n", plain_line(&student.id), plain_line(&cause));
     }
@@ -53,12 +53,12 @@ pub fn summary(results: &Results) -> String {
 }
 
 fn row(student: &Student, exercises: usize) -> Vec<String> {
-    let mark = |mark: Option<f64>| mark.map_or("-".to_owned(), shown);
+    let mark = |mark: Option<f64>| mark.map_or("-".to_owned(), format_mark);
     let mut row = vec![student.id.clone(), mark(student.total.as_ref().map(|total| total.mark))];
     row.extend((0..exercises).map(|index| {
-        mark(student.exercises.get(index).and_then(|attempt| Some(attempt.marks.as_ref()?.mark)))
+        mark(student.exercises.get(index).and_then(|answer| Some(answer.marks.as_ref()?.mark)))
     }));
-    let notes = if student.status == Status::Marked {
+    let notes = if student.status == MarkStatus::Marked {
         student.notes().join("; ")
     } else {
         student.status.name().to_owned()
@@ -78,7 +78,7 @@ fn counts(students: &[Student]) -> String {
     let average = if totals.is_empty() {
         String::new()
     } else {
-        format!("; mean total {}", shown(mean(totals)))
+        format!("; mean total {}", format_mark(mean(totals)))
     };
     format!("{}{average}\n", parts.join(", "))
 }

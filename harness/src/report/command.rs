@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::exercise::Case;
+use crate::results::Case;
 
 /// `whose` says which work is meant: a student's id, or the options that `test` was given.
 pub fn replay(whose: &[String], exercise: &str, case: &str, run: Option<u32>) -> String {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use walkdir::WalkDir;
 
-use crate::atomic::{STAGED, cannot_write};
+use crate::base::atomic::{STAGED, cannot_write};
 
 /// Held until it is dropped, or the process ends in any way.
 pub struct Lock(#[expect(dead_code, reason = "closing it releases the lock")] File);

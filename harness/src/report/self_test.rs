@@ -4,61 +4,63 @@ use console::style;
 use serde_json::{Map, Value, json};
 
 use super::{command, text_table};
-use crate::exercise::{Audience, Case, Performance};
-use crate::marking::shown;
-use crate::quality::Quality;
-use crate::results::{Attempt, Verdict};
-use crate::terminal::{plain, plain_line};
+use crate::base::arithmetic::format_mark;
+use crate::base::terminal::{plain, plain_line};
+use crate::results::{Answer, AnswerStatus, Audience, Case, Performance, Quality};
 
 const MOST_FINDINGS: usize = 8;
 
 /// `file` is where the work belongs, and `options` lead `replay` to the same runs.
-pub fn text(attempt: &Attempt, file: &str, options: &[String]) -> String {
-    let name = style(&attempt.name).bold();
-    let mut text = match attempt.status {
-        Verdict::Missing => return format!("{name}: missing; it belongs in {file}\n"),
-        Verdict::CompileError => format!("{name}: {}\n", style("does not compile").red()),
-        Verdict::NeedsAttention => format!(
+pub fn text(answer: &Answer, file: &str, options: &[String]) -> String {
+    let name = style(&answer.name).bold();
+    let mut text = match answer.status {
+        AnswerStatus::Missing => return format!("{name}: missing; it belongs in {file}\n"),
+        AnswerStatus::CompileError => format!("{name}: {}\n", style("does not compile").red()),
+        AnswerStatus::NeedsAttention => format!(
             "{name}: {}\n",
-            style(plain(attempt.attention.as_deref().unwrap_or_default())).red()
+            style(plain(answer.attention.as_deref().unwrap_or_default())).red()
         ),
-        Verdict::Ok => {
-            match attempt.performance.as_ref().and_then(|performance| performance.absolute) {
-                Some(score) => format!("{name}: functionality {} of 100\n", shown(score)),
+        AnswerStatus::Ok => {
+            match answer.performance.as_ref().and_then(|performance| performance.absolute) {
+                Some(score) => format!("{name}: functionality {} of 100\n", format_mark(score)),
                 None => format!("{name}: marked against the class; this is practice\n"),
             }
         }
     };
-    if attempt.optional {
+    if answer.optional {
         text += "  this exercise gives feedback but no marks\n";
-    } else if attempt.unchanged {
+    } else if answer.unchanged {
         text += &format!(
             "  {} this is still the starter, which earns no marks\n",
             style("note:").yellow()
         );
     }
-    text.extend(attempt.compile_error.as_ref().map(|error| plain(&error.text)));
-    text.extend(attempt.performance.as_ref().map(performance));
-    let cases = attempt.performance.iter().flat_map(|performance| &performance.cases);
+    text.extend(answer.compile_error.as_ref().map(|error| plain(&error.text)));
+    text.extend(answer.performance.as_ref().map(performance));
+    let cases = answer.performance.iter().flat_map(|performance| &performance.cases);
     for case in cases.filter(|case| command::cost_marks(case)) {
-        let command = command::replay(options, &attempt.name, &case.name, case.run);
+        let command = command::replay(options, &answer.name, &case.name, case.run);
         text += &format!("  {} {}\n", style("see it:").dim(), plain_line(&command));
     }
-    text.extend(attempt.quality.as_ref().filter(|_| !attempt.unchanged).map(quality));
+    text.extend(answer.quality.as_ref().filter(|_| !answer.unchanged).map(quality));
     text
 }
 
 /// Stands for [`text`] where optional work has not been begun.
-pub fn invitation(attempt: &Attempt, file: &str) -> String {
+pub fn invitation(answer: &Answer, file: &str) -> String {
     format!(
         "{}: not begun; it carries no marks, and belongs in {file}\n",
-        style(&attempt.name).bold()
+        style(&answer.name).bold()
     )
 }
 
 fn performance(performance: &Performance) -> String {
     let row = |case: &Case| {
-        vec![case.name.clone(), case.score.map(shown).unwrap_or_default(), case.summary.clone()]
+        vec![
+            case.name.clone(),
+            case.score.map(format_mark).unwrap_or_default(),
+            case.summary.clone(),
+        ]
     };
     let mut text = text_table::render(&performance.cases.iter().map(row).collect::<Vec<_>>(), "  ");
     // The same slip usually shows on every maze, and is said once.
@@ -103,7 +105,7 @@ fn quality(quality: &Quality) -> String {
         .map(|metric| format!("{} {:.0}", metric.name, metric.score))
         .collect();
     let mut text =
-        format!("  quality {} (automatic): {}\n", shown(quality.score), metrics.join(", "));
+        format!("  quality {} (automatic): {}\n", format_mark(quality.score), metrics.join(", "));
     for finding in quality.findings.iter().take(MOST_FINDINGS) {
         text += &format!(
             "    {}\n",
@@ -123,9 +125,9 @@ fn quality(quality: &Quality) -> String {
 }
 
 /// One element of `exercises` in `test --json`.
-pub fn json(attempt: &Attempt) -> serde_json::Result<Value> {
-    let performance = attempt.performance.as_ref();
-    let quality = attempt.quality.as_ref().map(|quality| {
+pub fn json(answer: &Answer) -> serde_json::Result<Value> {
+    let performance = answer.performance.as_ref();
+    let quality = answer.quality.as_ref().map(|quality| {
         let mut fields = Map::from_iter([("score".to_owned(), json!(quality.score))]);
         fields.extend(
             quality.metrics.iter().map(|metric| (metric.name.clone(), json!(metric.score))),
@@ -133,14 +135,14 @@ pub fn json(attempt: &Attempt) -> serde_json::Result<Value> {
         fields.insert("findings".to_owned(), json!(quality.findings));
         fields
     });
-    let nothing_ran = matches!(attempt.status, Verdict::Missing | Verdict::CompileError);
+    let nothing_ran = matches!(answer.status, AnswerStatus::Missing | AnswerStatus::CompileError);
     let mut exercise = json!({
-        "name": attempt.name,
-        "status": attempt.status,
+        "name": answer.name,
+        "status": answer.status,
         "absolute": if nothing_ran { Some(0.0) } else { performance.and_then(|performance| performance.absolute) },
-        "unchanged": attempt.unchanged,
-        "attention": attempt.attention,
-        "compile_error": attempt.compile_error,
+        "unchanged": answer.unchanged,
+        "attention": answer.attention,
+        "compile_error": answer.compile_error,
         "quality": quality,
         "cases": performance.map_or(&[][..], |performance| &performance.cases),
         "tables": performance.iter().flat_map(|p| &p.tables).filter(|table| table.audience == Audience::Everyone).collect::<Vec<_>>(),

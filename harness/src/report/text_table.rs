@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::terminal::plain_line;
+use crate::base::terminal::plain_line;
 
 /// Columns of numbers are aligned right, and all cells are escaped.
 pub fn render(rows: &[Vec<String>], indent: &str) -> String {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::marking::shown;
+use crate::base::arithmetic::format_mark;
 
 /// A mark set by hand, for one exercise or for the total.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -30,8 +30,8 @@ pub struct Inspection {
 impl Override {
     /// `without` says what stood there if no mark did.
     pub fn note(&self, without: &str) -> String {
-        let was = self.original.map_or(without.to_owned(), shown);
-        let note = format!("overridden to {} (was {was})", shown(self.mark));
+        let was = self.original.map_or(without.to_owned(), format_mark);
+        let note = format!("overridden to {} (was {was})", format_mark(self.mark));
         match self.remark() {
             Some(remark) => format!("{note}, {remark}"),
             None => note,
@@ -53,8 +53,8 @@ impl Inspection {
     /// Such as `72.00 by AB`.
     pub fn signed(&self) -> String {
         match self.marker.as_str() {
-            "" => shown(self.mark),
-            marker => format!("{} by {marker}", shown(self.mark)),
+            "" => format_mark(self.mark),
+            marker => format!("{} by {marker}", format_mark(self.mark)),
         }
     }
 }

@@ -1,25 +1,51 @@
-//! `results.json`: every figure behind every mark. Each report and export is rendered from it.
+//! Every type that is stored. `results.json` has every figure behind every mark, and each report
+//! and export is rendered from it.
 
-mod attempt;
+mod account;
+mod answer;
+mod benchmarks;
+mod compile_error;
+mod disclosure;
+mod fault;
+mod hand_in;
 mod judgement;
+mod marks;
+mod marks_csv;
+mod performance;
 mod provenance;
+mod quality;
+mod receipt;
+mod rules;
+mod source_store;
+mod write;
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use attempt::{Attempt, Verdict};
+pub use account::{Account, Lms};
+pub use answer::{Answer, AnswerStatus};
+pub use benchmarks::Benchmarks;
+pub use compile_error::{CompileError, Site};
+pub use disclosure::{Disclosure, Hidden};
+pub use fault::{Fault, Place};
+pub use hand_in::{HandIn, HandInStatus};
 pub use judgement::{Inspection, Override};
+pub use marks::{Curve, Marks, Part, Scheme, Total};
+pub use performance::{Audience, Case, Figures, Measure, Performance, Table};
 pub use provenance::Provenance;
+pub use quality::{Finding, Metric, Quality};
+pub use receipt::Receipt;
+pub use rules::Rules;
+pub use source_store::SourceStore;
+pub use write::write;
 
-use crate::exercise::Table;
-use crate::input::{InputError, read_versioned};
-use crate::intake::{Record, Standing};
-use crate::marking::{Benchmarks, Rules, Scheme, Total};
+use crate::base::input::{InputError, read_versioned};
 
 pub const FILE: &str = "results.json";
 /// The last results that differed from those beside it.
 pub const PREVIOUS: &str = "previous-results.json";
+pub const MARKS: &str = "marks.csv";
 pub const FORMAT: u32 = 1;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -32,7 +58,7 @@ pub struct Results {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frozen_by: Option<u32>,
     pub rules: Rules,
-    pub exercises: Vec<Summary>,
+    pub exercises: Vec<ExerciseSummary>,
     /// What the instructor should know that belongs to no one student.
     pub warnings: Vec<String>,
     /// Sorted by id.
@@ -41,7 +67,7 @@ pub struct Results {
 
 /// One exercise, across the class.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Summary {
+pub struct ExerciseSummary {
     pub name: String,
     pub kind: String,
     pub weight: f64,
@@ -60,7 +86,7 @@ pub struct Summary {
 pub struct Student {
     pub id: String,
     pub name: Option<String>,
-    pub status: Status,
+    pub status: MarkStatus,
     /// Its `mark` includes any override.
     pub total: Option<Total>,
     /// Of the total.
@@ -70,15 +96,15 @@ pub struct Student {
     #[serde(default)]
     pub work_hash: Option<String>,
     /// What intake decided, and how the work arrived.
-    pub standing: Standing,
-    pub record: Record,
+    pub standing: HandInStatus,
+    pub record: HandIn,
     /// In the course's order. Empty unless the work was accepted.
-    pub exercises: Vec<Attempt>,
+    pub exercises: Vec<Answer>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Status {
+pub enum MarkStatus {
     Marked,
     Rejected,
     Missing,
@@ -91,7 +117,7 @@ impl Results {
     }
 }
 
-impl Summary {
+impl ExerciseSummary {
     pub fn new(name: &str, kind: &str, weight: f64, scheme: Scheme) -> Self {
         let (name, kind) = (name.to_owned(), kind.to_owned());
         Self {
@@ -109,11 +135,11 @@ impl Summary {
 
 impl Student {
     /// Not yet marked.
-    pub fn new(id: &str, name: Option<String>, standing: Standing, record: Record) -> Self {
+    pub fn new(id: &str, name: Option<String>, standing: HandInStatus, record: HandIn) -> Self {
         Self {
             id: id.to_owned(),
             name,
-            status: Status::NeedsAttention,
+            status: MarkStatus::NeedsAttention,
             total: None,
             overridden: None,
             work_hash: None,
@@ -123,8 +149,8 @@ impl Student {
         }
     }
 
-    pub fn attempt(&self, exercise: &str) -> Option<&Attempt> {
-        self.exercises.iter().find(|attempt| attempt.name == exercise)
+    pub fn answer(&self, exercise: &str) -> Option<&Answer> {
+        self.exercises.iter().find(|answer| answer.name == exercise)
     }
 
     /// Everything about this student that the instructor should see beside the mark.
@@ -132,20 +158,20 @@ impl Student {
         let exercises = self
             .exercises
             .iter()
-            .filter(|attempt| !attempt.is_passed_over())
-            .filter_map(|attempt| Some(format!("{}: {}", attempt.name, attempt.note()?)));
-        let moderated = self.exercises.iter().flat_map(|attempt| {
-            attempt.moderation_notes().map(|note| format!("{}: {note}", attempt.name))
+            .filter(|answer| !answer.is_passed_over())
+            .filter_map(|answer| Some(format!("{}: {}", answer.name, answer.note()?)));
+        let moderated = self.exercises.iter().flat_map(|answer| {
+            answer.moderation_notes().map(|note| format!("{}: {note}", answer.name))
         });
         let without =
-            if self.standing == Standing::Missing { "missing" } else { "needs-attention" };
+            if self.standing == HandInStatus::Missing { "missing" } else { "needs-attention" };
         let total =
             self.overridden.iter().map(|decision| format!("total: {}", decision.note(without)));
         total.chain(moderated).chain(self.record.notes.iter().cloned()).chain(exercises).collect()
     }
 }
 
-impl Status {
+impl MarkStatus {
     pub fn name(self) -> &'static str {
         match self {
             Self::Marked => "marked",

@@ -4,9 +4,9 @@ use botmark_sdk::Message;
 use wasmtime::{InstancePre, Linker, Module, Store, Trap, TypedFunc};
 
 use super::imports::{self, Allowance, State};
-use super::{Host, failure, protocol_fault};
-use crate::fault::{Fault, Halt};
-use crate::timings;
+use super::{Halt, Host, failure, protocol_fault};
+use crate::base::timings;
+use crate::results::Fault;
 
 const ENTRY: &str = "botmark_call";
 

@@ -1,6 +1,6 @@
 //! What the sandbox asks of a game.
 
-use crate::fault::Fault;
+use crate::results::Fault;
 
 /// How many guests one thread may hold at once.
 pub const GUESTS_PER_THREAD: usize = 160;

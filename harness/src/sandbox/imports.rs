@@ -5,7 +5,7 @@ use botmark_sdk::wire::Panic;
 use wasmtime::{Caller, Linker, Memory, ResourceLimiter, Trap, format_err};
 
 use super::{Host, protocol_fault};
-use crate::fault::Fault;
+use crate::results::Fault;
 
 /// The host's work is charged as fuel, at about what it costs in time.
 const FUEL_PER_CALL: u64 = 200;

@@ -2,6 +2,7 @@
 //! went wrong. It knows nothing of games, and nothing else knows of wasmtime.
 
 mod guest;
+mod halt;
 mod host;
 mod imports;
 mod trace;
@@ -12,11 +13,12 @@ use anyhow::anyhow;
 use wasmtime::{Config, Enabled, Engine, InstanceAllocationStrategy, PoolingAllocationConfig};
 
 pub use guest::{Guest, Linked};
+pub use halt::Halt;
 pub use host::{GUESTS_PER_THREAD, Host, protocol_fault};
 pub use trace::Trace;
 
-use crate::cache::Cache;
-use crate::timings;
+use crate::base::cache::Cache;
+use crate::base::timings;
 
 pub const WASMTIME_VERSION: &str = wasmtime_environ::VERSION;
 

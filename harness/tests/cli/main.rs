@@ -1,4 +1,5 @@
 //! The product, tested through the real binary, rustc and wasmtime.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod broker;
 mod broker_matrix;
@@ -6,6 +7,7 @@ mod grade;
 mod graph;
 mod intake;
 mod kit;
+mod layers;
 mod misbehaviour;
 mod mishaps;
 mod model;
@@ -14,6 +16,7 @@ mod moderation;
 mod nim;
 mod publication;
 mod reference;
+mod releases;
 mod replay;
 mod reports;
 mod self_test;

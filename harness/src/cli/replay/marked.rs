@@ -4,14 +4,12 @@ use anyhow::Context;
 use serde_json::{Value, to_value};
 
 use super::{Replay, Rerun, performance};
-use crate::cache::Cache;
+use crate::base::cache::Cache;
 use crate::cli::{Global, graded};
 use crate::course::{Course, Exercise};
-use crate::exercise::{self, Case, Performance, Program};
-use crate::lab::Lab;
+use crate::exercise::{self, Program, Runner};
 use crate::pipeline::{provenance, rerun};
-use crate::report::SourceStore;
-use crate::results::{Provenance, Results, Student};
+use crate::results::{Case, Performance, Provenance, Results, SourceStore, Student};
 
 impl Replay {
     pub(super) fn as_marked(
@@ -24,7 +22,7 @@ impl Replay {
         let path = graded::path(self.results.as_deref(), global)?;
         let results = Results::read(&path)?;
         let student = graded::student(&results, id)?;
-        let attempt = student.attempt(&exercise.name).with_context(|| {
+        let answer = student.answer(&exercise.name).with_context(|| {
             format!(
                 "{}'s work on {} was not run ({})",
                 student.id,
@@ -32,25 +30,25 @@ impl Replay {
                 student.status.name()
             )
         })?;
-        let recorded = performance(attempt)?;
+        let recorded = performance(answer)?;
         let case = self.case(recorded)?;
 
-        let lab = Lab::new(&course.root, results.provenance.seed, Cache::open());
+        let runner = Runner::new(&course.root, results.provenance.seed, Cache::open());
         let store = SourceStore::beside(&path);
         let sources = |student: &Student| store.load_all(student);
-        let mut warnings = drift(&results.provenance, &provenance(&lab, course), &exercise.name);
-        let program = rerun::program(&lab, exercise, &sources(student)?)?;
-        if attempt.code_hash.as_ref() != Some(&program.hash) {
+        let mut warnings = drift(&results.provenance, &provenance(&runner, course), &exercise.name);
+        let program = rerun::program(&runner, exercise, &sources(student)?)?;
+        if answer.code_hash.as_ref() != Some(&program.hash) {
             warnings.push("the sources now compile to other code than was marked".to_owned());
         }
-        let opponents = rerun::opponents(&lab, course, exercise, &results, sources)?;
+        let opponents = rerun::opponents(&runner, course, exercise, &results, sources)?;
         let field =
             opponents.as_ref().map(|field| field.met_by(&student.id, &program)).unwrap_or_default();
-        let replay = exercise.kind.replay(&lab, &program, &field, self.which(exercise, &case));
+        let replay = exercise.kind.replay(&runner, &program, &field, self.choice(exercise, &case));
         let replay = replay.with_context(|| {
             [&warnings[..], &["cannot run it again".to_owned()]].concat().join("; ")
         })?;
-        let agrees = agrees(&lab, exercise, &program, &replay, recorded, &case)?;
+        let agrees = agrees(&runner, exercise, &program, &replay, recorded, &case)?;
         Ok(Rerun { case, replay, warnings, agrees })
     }
 }
@@ -69,7 +67,7 @@ fn drift(then: &Provenance, now: &Provenance, exercise: &str) -> Vec<String> {
 
 /// A recording names the figures that it should have produced. Without one, the case is judged again.
 fn agrees(
-    lab: &Lab,
+    runner: &Runner,
     exercise: &Exercise,
     program: &Program,
     replay: &exercise::Replay,
@@ -85,6 +83,6 @@ fn agrees(
         return Ok(None);
     }
     let again =
-        exercise.kind.run(lab, program)?.cases.into_iter().find(|again| again.name == case.name);
+        exercise.kind.run(runner, program)?.cases.into_iter().find(|again| again.name == case.name);
     Ok(Some(to_value(again)? == to_value(case)?))
 }

@@ -7,16 +7,16 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, ensure};
 
+use super::popup;
 use super::{Global, exit_code, nearby};
-use crate::atomic;
-use crate::cache::Cache;
+use crate::base::atomic;
+use crate::base::cache::Cache;
+use crate::base::terminal::{plain, plain_line, show};
 use crate::course::{Course, Exercise};
-use crate::exercise::{self, Case, Performance, Which};
-use crate::lab::Lab;
-use crate::pipeline::{Setting, assess};
+use crate::exercise::{self, RunChoice, Runner};
+use crate::pipeline::{RunMode, assess};
 use crate::report::player::{self, Showing};
-use crate::results::Attempt;
-use crate::terminal::{plain, plain_line, show};
+use crate::results::{Answer, Case, Performance};
 
 #[derive(clap::Args)]
 pub struct Replay {
@@ -86,7 +86,7 @@ impl Replay {
                 Some(out) => {
                     atomic::write(out, page).map(|()| eprintln!("Player: {}", nearby(out)))?
                 }
-                None => player::open(&page)?,
+                None => popup::open(&page)?,
             }
         } else {
             show(&plain(&format!(
@@ -105,7 +105,7 @@ impl Replay {
 
     /// As `test` would run it.
     fn afresh(&self, course: &Course, exercise: &Exercise) -> anyhow::Result<Rerun> {
-        let lab = Lab::new(&course.root, self.seed.unwrap_or(course.seed), Cache::open());
+        let runner = Runner::new(&course.root, self.seed.unwrap_or(course.seed), Cache::open());
         let path = self.work.clone().unwrap_or_else(|| course.enclosing_work());
         let sources = course.work(&path)?.work.sources()?;
         ensure!(
@@ -113,10 +113,10 @@ impl Replay {
             "{} holds no work\n  fix: give a student's id, or `--work PATH`",
             path.display()
         );
-        let assessed = assess(&lab, course, exercise, &sources, Setting::Alone);
-        let case = self.case(performance(&assessed.attempt)?)?;
+        let assessed = assess(&runner, course, exercise, &sources, RunMode::Alone);
+        let case = self.case(performance(&assessed.answer)?)?;
         let program = assessed.program.as_ref().context("the work was not built")?;
-        let replay = exercise.kind.replay(&lab, program, &[], self.which(exercise, &case))?;
+        let replay = exercise.kind.replay(&runner, program, &[], self.choice(exercise, &case))?;
         Ok(Rerun { case, replay, warnings: Vec::new(), agrees: None })
     }
 
@@ -131,19 +131,19 @@ impl Replay {
         })
     }
 
-    fn which<'a>(&self, exercise: &Exercise, case: &'a Case) -> Which<'a> {
+    fn choice<'a>(&self, exercise: &Exercise, case: &'a Case) -> RunChoice<'a> {
         // The player can choose among generations, so it is given them all.
         let is_page = self.popup || self.out.is_some();
-        let wants_all = self.all || (is_page && exercise.kind.has_recordings());
+        let wants_all = self.all || (is_page && exercise.kind.capabilities().has_recordings);
         let telling = case.run.filter(|_| !wants_all || exercise.kind.contest().is_some());
-        Which { case: &case.name, run: self.run.or(telling) }
+        RunChoice { case: &case.name, run: self.run.or(telling) }
     }
 }
 
-fn performance(attempt: &Attempt) -> anyhow::Result<&Performance> {
-    attempt.performance.as_ref().ok_or_else(|| {
-        let error = attempt.compile_error.as_ref().map_or("", |error| &error.text);
-        let cause = attempt.note().unwrap_or_default();
-        anyhow!(plain(format!("{} has no run to show: {cause}\n{error}", attempt.name).trim_end()))
+fn performance(answer: &Answer) -> anyhow::Result<&Performance> {
+    answer.performance.as_ref().ok_or_else(|| {
+        let error = answer.compile_error.as_ref().map_or("", |error| &error.text);
+        let cause = answer.note().unwrap_or_default();
+        anyhow!(plain(format!("{} has no run to show: {cause}\n{error}", answer.name).trim_end()))
     })
 }

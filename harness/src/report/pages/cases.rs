@@ -2,10 +2,9 @@
 
 use serde::Serialize;
 
-use crate::exercise::Case;
-use crate::fault::Fault;
-use crate::marking::mean;
+use crate::base::arithmetic::mean;
 use crate::report::command::cost_marks;
+use crate::results::{Case, Fault};
 
 /// A curve of more runs than this is averaged down.
 const MOST_POINTS: usize = 100;

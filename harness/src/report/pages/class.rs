@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::build::CompileError;
-use crate::exercise::{Case, Table};
-use crate::marking::{mean, shown};
+use crate::base::arithmetic::{format_mark, mean};
 use crate::report::{count_by_status, marked_totals};
-use crate::results::{Attempt, Provenance, Results, Status, Student, Summary};
+use crate::results::{
+    Answer, Case, CompileError, ExerciseSummary, MarkStatus, Provenance, Results, Student, Table,
+};
 
 const BANDS: usize = 10;
 
@@ -18,7 +18,7 @@ pub struct View<'a> {
     provenance: &'a Provenance,
     frozen_by: Option<u32>,
     warnings: &'a [String],
-    statuses: Vec<(Status, usize)>,
+    statuses: Vec<(MarkStatus, usize)>,
     totals: Spread,
     students: Vec<Row<'a>>,
     /// To tell which cells of a table are students.
@@ -32,7 +32,7 @@ pub struct View<'a> {
 struct Row<'a> {
     id: &'a str,
     name: Option<&'a str>,
-    status: Status,
+    status: MarkStatus,
     total: Option<f64>,
     /// Each exercise's mark, and whether it counts.
     marks: Vec<(Option<f64>, bool)>,
@@ -101,10 +101,10 @@ pub fn view(results: &Results, has_moodle_zip: bool) -> View<'_> {
 
 fn row(student: &Student, exercises: usize) -> Row<'_> {
     let mark = |index: usize| {
-        let attempt = student.exercises.get(index)?;
+        let answer = student.exercises.get(index)?;
         let counts =
-            student.total.as_ref().is_none_or(|total| total.counted.contains(&attempt.name));
-        Some((attempt.marks.as_ref().map(|marks| marks.mark), counts))
+            student.total.as_ref().is_none_or(|total| total.counted.contains(&answer.name));
+        Some((answer.marks.as_ref().map(|marks| marks.mark), counts))
     };
     Row {
         id: &student.id,
@@ -121,12 +121,12 @@ fn row(student: &Student, exercises: usize) -> Row<'_> {
 }
 
 fn exercise<'a>(
-    summary: &'a Summary,
-    attempts: impl Iterator<Item = &'a Attempt> + Clone,
+    summary: &'a ExerciseSummary,
+    answers: impl Iterator<Item = &'a Answer> + Clone,
 ) -> Exercise<'a> {
-    let counting = attempts.filter(|attempt| attempt.counts());
+    let counting = answers.filter(|answer| answer.counts());
     let mut by_name: BTreeMap<&str, Vec<&Case>> = BTreeMap::new();
-    let performances = counting.clone().flat_map(|attempt| &attempt.performance);
+    let performances = counting.clone().flat_map(|answer| &answer.performance);
     for case in
         performances.flat_map(|performance| &performance.cases).filter(|case| case.score.is_some())
     {
@@ -144,7 +144,7 @@ fn exercise<'a>(
     cases.sort_by(|a, b| a.mean.total_cmp(&b.mean));
     Exercise {
         name: &summary.name,
-        marks: Spread::of(counting.filter_map(|attempt| Some(attempt.marks.as_ref()?.mark))),
+        marks: Spread::of(counting.filter_map(|answer| Some(answer.marks.as_ref()?.mark))),
         cases,
         tables: &summary.tables,
         identical: &summary.identical,
@@ -154,11 +154,11 @@ fn exercise<'a>(
 /// Each exercise with each kind of fault that the student's work had in it.
 fn slips(student: &Student) -> BTreeSet<(&str, &str)> {
     let mut slips = BTreeSet::new();
-    for attempt in student.exercises.iter().filter(|attempt| !attempt.unchanged) {
-        let faults = attempt.performance.iter().flat_map(|performance| performance.faults());
-        let unbuilt = attempt.compile_error.as_ref().map(|_| CompileError::NAME);
+    for answer in student.exercises.iter().filter(|answer| !answer.unchanged) {
+        let faults = answer.performance.iter().flat_map(|performance| performance.faults());
+        let unbuilt = answer.compile_error.as_ref().map(|_| CompileError::NAME);
         let names = faults.map(|fault| fault.name.as_str()).chain(unbuilt);
-        slips.extend(names.map(|name| (attempt.name.as_str(), name)));
+        slips.extend(names.map(|name| (answer.name.as_str(), name)));
     }
     slips
 }
@@ -180,7 +180,7 @@ impl Spread {
         let mut bands = [0; BANDS];
         for mark in &marks {
             // By the figure that is shown, so that 49.999 stands with the other 50.00s.
-            let band = shown(*mark).parse().unwrap_or(*mark) as usize * BANDS / 100;
+            let band = format_mark(*mark).parse().unwrap_or(*mark) as usize * BANDS / 100;
             bands[band.min(BANDS - 1)] += 1;
         }
         let median = (count > 0).then(|| mean([marks[(count - 1) / 2], marks[count / 2]]));
@@ -196,7 +196,7 @@ mod tests {
     fn marks_are_banded_as_they_are_shown() {
         let spread = Spread::of([100.0, 0.0, 49.999, 49.99].into_iter());
         assert_eq!(spread.bands, [1, 0, 0, 0, 1, 1, 0, 0, 0, 1]);
-        assert_eq!(spread.median.map(shown).as_deref(), Some("49.99"));
+        assert_eq!(spread.median.map(format_mark).as_deref(), Some("49.99"));
         assert_eq!(Spread::of(std::iter::empty()).mean, None);
     }
 }

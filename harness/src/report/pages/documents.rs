@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::shelf::Shelf;
-use crate::digest::hash;
+use super::staging::Staging;
+use crate::base::digest::hash;
 use crate::intake::Work;
 
 pub const FOLDER: &str = "documents";
@@ -25,7 +25,7 @@ pub struct Document {
     text: Option<String>,
 }
 
-pub fn shelve(shelf: &Shelf, work: &Work) -> anyhow::Result<Vec<Document>> {
+pub fn stage(staging: &Staging, work: &Work) -> anyhow::Result<Vec<Document>> {
     let mut documents = Vec::new();
     for listed in work.documents() {
         let ending = listed.path.rsplit('.').next().unwrap_or_default().to_lowercase();
@@ -35,9 +35,9 @@ pub fn shelve(shelf: &Shelf, work: &Work) -> anyhow::Result<Vec<Document>> {
             Document { path: listed.path, size, stored: None, extension, text: None };
         if let Ok(bytes) = work.read_document(&document.path) {
             let name = document.stored.insert(hash(&bytes));
-            shelf.put(&format!("{FOLDER}/{name}.{extension}"), &bytes)?;
+            staging.put(&format!("{FOLDER}/{name}.{extension}"), &bytes)?;
             let is_short_text = extension == "txt" && bytes.len() <= MOST_SHOWN;
-            let text = is_short_text.then(|| crate::input::decode(&bytes));
+            let text = is_short_text.then(|| crate::base::input::decode(&bytes));
             document.text = text.filter(|text| !text.contains('\0'));
         }
         documents.push(document);

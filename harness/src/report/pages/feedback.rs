@@ -1,39 +1,21 @@
 //! The file that is handed back to a student: their own work, and nothing else.
 
-use serde::Deserialize;
-
-use super::student::{self, Material, Room, Shown};
+use super::student::{self, Material, PageLimits, SourceExtent};
 use super::templates::Templates;
-use crate::exercise::{Audience, Case, Performance};
-use crate::intake::Standing;
-use crate::results::{Results, Student};
+use crate::results::{
+    Audience, Case, Disclosure, HandInStatus, Hidden, Performance, Results, Student,
+};
 
 const MOST_BYTES: usize = 1 << 20;
 
 /// Tried in turn, until the page fits.
-const ROOMS: [Room; 5] = [
-    Room::AMPLE,
-    Room { longest: 8000, clips: 500 << 10, source: Shown::Whole },
-    Room { longest: 4000, clips: 500 << 10, source: Shown::NearRemarks },
-    Room { longest: 400, clips: 200 << 10, source: Shown::Nothing },
-    Room { longest: 100, clips: 0, source: Shown::Nothing },
+const LIMITS: [PageLimits; 5] = [
+    PageLimits::AMPLE,
+    PageLimits { longest: 8000, clips: 500 << 10, source: SourceExtent::Whole },
+    PageLimits { longest: 4000, clips: 500 << 10, source: SourceExtent::NearRemarks },
+    PageLimits { longest: 400, clips: 200 << 10, source: SourceExtent::Nothing },
+    PageLimits { longest: 100, clips: 0, source: SourceExtent::Nothing },
 ];
-
-/// The `[feedback]` table of `assignment.toml`.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Disclosure {
-    hidden: Hidden,
-}
-
-/// What students are shown of hidden cases.
-#[derive(Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Hidden {
-    #[default]
-    Scores,
-    Everything,
-}
 
 pub fn render(
     templates: &Templates,
@@ -44,8 +26,8 @@ pub fn render(
 ) -> anyhow::Result<String> {
     let student = disclosure.censor(results, student);
     let mut page = String::new();
-    for (index, room) in ROOMS.into_iter().enumerate() {
-        let mut view = student::view(results, &student, material, Audience::Everyone, room);
+    for (index, limits) in LIMITS.into_iter().enumerate() {
+        let mut view = student::view(results, &student, material, Audience::Everyone, limits);
         view.abridged = index > 0;
         page = templates.render("student.html", &student.id, &view)?;
         if page.len() < MOST_BYTES {
@@ -61,7 +43,7 @@ impl Disclosure {
     fn censor(&self, results: &Results, student: &Student) -> Student {
         let mut student = student.clone();
         // The notes on a doubtful or absent hand-in are about who else it might be.
-        if matches!(student.standing, Standing::Missing | Standing::NeedsAttention) {
+        if matches!(student.standing, HandInStatus::Missing | HandInStatus::NeedsAttention) {
             student.record.notes.clear();
         }
         let others =
@@ -73,7 +55,7 @@ impl Disclosure {
             student
                 .exercises
                 .iter_mut()
-                .flat_map(|attempt| &mut attempt.performance)
+                .flat_map(|answer| &mut answer.performance)
                 .for_each(conceal);
         }
         student

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::build::Sources;
-use crate::fault::Fault;
-use crate::results::Attempt;
+use crate::base::Sources;
+use crate::results::{Answer, Fault};
 
 /// Lines shown either side of a remark, where the whole file is not.
 const CONTEXT: usize = 2;
@@ -38,11 +37,11 @@ pub struct Remark<'a> {
 /// The files, and the findings that belong to no line of them. Unless `whole`, a file is cut down
 /// to the lines near remarks.
 pub fn listings<'a>(
-    attempt: &'a Attempt,
+    answer: &'a Answer,
     sources: &'a Sources,
     whole: bool,
 ) -> (Vec<Listing<'a>>, Vec<Remark<'a>>) {
-    let mut remarks = remarks(attempt);
+    let mut remarks = remarks(answer);
     let mut listings = Vec::new();
     for (path, text) in sources {
         let line = |(number, text)| Line {
@@ -69,19 +68,19 @@ pub fn listings<'a>(
     (listings, remarks.into_values().flatten().filter(|remark| !remark.is_fault).collect())
 }
 
-fn remarks(attempt: &Attempt) -> BTreeMap<(&str, usize), Vec<Remark<'_>>> {
+fn remarks(answer: &Answer) -> BTreeMap<(&str, usize), Vec<Remark<'_>>> {
     let mut remarks: BTreeMap<_, Vec<Remark>> = BTreeMap::new();
-    let errors = attempt.compile_error.iter().flat_map(|error| &error.faults);
-    let faults = attempt.performance.iter().flat_map(|performance| performance.faults());
+    let errors = answer.compile_error.iter().flat_map(|error| &error.faults);
+    let faults = answer.performance.iter().flat_map(|performance| performance.faults());
     for Fault { name, message, hint, place } in errors.chain(faults) {
         let Some(place) = place else { continue };
         let here = remarks.entry((place.file.as_str(), place.line)).or_default();
         // One slip usually strikes in every case.
-        if attempt.compile_error.is_some() || here.iter().all(|said| said.label != name) {
+        if answer.compile_error.is_some() || here.iter().all(|said| said.label != name) {
             here.push(Remark { is_fault: true, label: name, message, hint });
         }
     }
-    let quality = attempt.quality.iter().filter(|_| !attempt.unchanged);
+    let quality = answer.quality.iter().filter(|_| !answer.unchanged);
     for finding in quality.flat_map(|quality| &quality.findings) {
         remarks.entry((finding.file.as_str(), finding.line)).or_default().push(Remark {
             is_fault: false,

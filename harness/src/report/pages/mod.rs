@@ -7,8 +7,7 @@ mod feedback;
 mod listing;
 mod moodle;
 pub mod player;
-mod recorder;
-mod shelf;
+mod staging;
 mod student;
 mod templates;
 
@@ -17,18 +16,13 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-pub use feedback::Disclosure;
-
-use super::SourceStore;
-use crate::course::Course;
-use crate::exercise::Audience;
+use crate::base::progress;
+use crate::exercise::Clip;
 use crate::intake::{Intake, Work};
-use crate::lab::Lab;
-use crate::pipeline::progress;
-use crate::results::{Results, Student};
-use recorder::Recorder;
-use shelf::Shelf;
-use student::{Material, Room};
+use crate::results::Disclosure;
+use crate::results::{Audience, Results, SourceStore, Student};
+use staging::Staging;
+use student::{Material, PageLimits};
 use templates::Templates;
 
 pub const INDEX: &str = "index.html";
@@ -37,45 +31,45 @@ const FEEDBACK: &str = "feedback";
 
 /// Every page, written in full but not yet in its place.
 pub struct Pages {
-    shelf: Shelf,
+    staging: Staging,
     documents: BTreeSet<String>,
     has_moodle_zip: bool,
 }
 
 impl Pages {
-    /// One student's pages are in memory at a time on each thread.
+    /// One student's pages are in memory at a time on each thread. `clips` gives a student's
+    /// replays, by exercise and then by case.
     pub fn stage(
         out: &Path,
-        lab: &Lab,
-        course: &Course,
+        disclosure: &Disclosure,
         intake: &Intake,
         results: &Results,
+        clips: impl Fn(&Student, &Work) -> Vec<Vec<Clip>> + Sync,
     ) -> anyhow::Result<Self> {
-        let (shelf, templates) = (Shelf::open(out)?, Templates::new()?);
+        let (staging, templates) = (Staging::open(out)?, Templates::new()?);
         let store = SourceStore::in_reports(out);
-        let recorder = Recorder::new(lab, course, intake, results);
         let bar = progress::bar("writing reports", results.students.len());
         let write = |(place, student): (usize, &Student)| {
-            let work = work_of(intake, &student.id);
+            let work = intake.work_of(&student.id);
             let material = Material {
                 sources: student
                     .exercises
                     .iter()
-                    .map(|attempt| store.load(attempt).unwrap_or_default())
+                    .map(|answer| store.load(answer).unwrap_or_default())
                     .collect(),
-                clips: recorder.clips(student, &work),
+                clips: clips(student, &work),
             };
-            let documents = documents::shelve(&shelf, &work)?;
+            let documents = documents::stage(&staging, &work)?;
             let view =
-                student::view(results, student, &material, Audience::Instructor, Room::AMPLE);
+                student::view(results, student, &material, Audience::Instructor, PageLimits::AMPLE);
             let page = templates.render(
                 "student.html",
                 &student.id,
                 &view.for_instructor(results, place, &documents),
             )?;
-            shelf.put(&format!("{STUDENTS}/{}.html", student.id), page.as_bytes())?;
-            let page = feedback::render(&templates, results, student, &material, &course.feedback)?;
-            shelf.put(&format!("{FEEDBACK}/{}.html", student.id), page.as_bytes())?;
+            staging.put(&format!("{STUDENTS}/{}.html", student.id), page.as_bytes())?;
+            let page = feedback::render(&templates, results, student, &material, disclosure)?;
+            staging.put(&format!("{FEEDBACK}/{}.html", student.id), page.as_bytes())?;
             bar.inc(1);
             anyhow::Ok(Vec::from_iter(documents.into_iter().filter_map(|document| document.stored)))
         };
@@ -87,34 +81,29 @@ impl Pages {
             .map(write)
             .collect::<Result<_, _>>()?;
 
-        let has_moodle_zip = moodle::pack(&shelf, results)?;
+        let has_moodle_zip = moodle::pack(&staging, results)?;
         let page = templates.render("class.html", "", &class::view(results, has_moodle_zip))?;
-        shelf.put(INDEX, page.as_bytes())?;
-        Ok(Self { shelf, documents: documents.into_iter().flatten().collect(), has_moodle_zip })
+        staging.put(INDEX, page.as_bytes())?;
+        Ok(Self { staging, documents: documents.into_iter().flatten().collect(), has_moodle_zip })
     }
 
     /// Puts the pages in place, then removes what we wrote for work that is gone.
     pub fn commit(self, results: &Results) -> anyhow::Result<()> {
-        let shelf = &self.shelf;
-        shelf.commit()?;
+        let staging = &self.staging;
+        staging.commit()?;
         let ids: BTreeSet<&str> = results.students.iter().map(|student| &*student.id).collect();
         for folder in [STUDENTS, FEEDBACK] {
-            shelf.sweep(folder, |id| ids.contains(id), templates::is_page_of)?;
+            staging.sweep(folder, |id| ids.contains(id), templates::is_page_of)?;
         }
-        let is_named_by_hash = |name: &str, bytes: &[u8]| crate::digest::hash(bytes) == name;
-        shelf.sweep(documents::FOLDER, |hash| self.documents.contains(hash), is_named_by_hash)?;
-        let attempts = results.students.iter().flat_map(|student| &student.exercises);
+        let is_named_by_hash = |name: &str, bytes: &[u8]| crate::base::digest::hash(bytes) == name;
+        staging.sweep(documents::FOLDER, |hash| self.documents.contains(hash), is_named_by_hash)?;
+        let answers = results.students.iter().flat_map(|student| &student.exercises);
         let sources: BTreeSet<&str> =
-            attempts.flat_map(|attempt| attempt.files.values()).map(String::as_str).collect();
-        shelf.sweep(SourceStore::FOLDER, |hash| sources.contains(hash), is_named_by_hash)?;
+            answers.flat_map(|answer| answer.files.values()).map(String::as_str).collect();
+        staging.sweep(SourceStore::FOLDER, |hash| sources.contains(hash), is_named_by_hash)?;
         if !self.has_moodle_zip {
-            moodle::withdraw(shelf)?;
+            moodle::withdraw(staging)?;
         }
         Ok(())
     }
-}
-
-fn work_of(intake: &Intake, id: &str) -> Work {
-    let submission = intake.submissions.iter().find(|submission| submission.id == id);
-    submission.map(|submission| submission.work.clone()).unwrap_or_default()
 }

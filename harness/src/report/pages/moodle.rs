@@ -8,16 +8,15 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use super::FEEDBACK;
-use super::shelf::Shelf;
-use crate::lms::Lms;
-use crate::results::{Results, Student};
+use super::staging::Staging;
+use crate::results::{Lms, Results, Student};
 
 const FILE: &str = "feedback-moodle.zip";
 /// Tells our zip from another of the same name.
 const COMMENT: &str = "botmark feedback";
 
 /// Whether any student came from Moodle, and so whether there is a zip.
-pub fn pack(shelf: &Shelf, results: &Results) -> anyhow::Result<bool> {
+pub fn pack(staging: &Staging, results: &Results) -> anyhow::Result<bool> {
     let entries = results.students.iter().filter_map(|student| Some((student, entry(student)?)));
     let entries: std::collections::BTreeMap<String, &Student> =
         entries.map(|(student, entry)| (entry, student)).collect();
@@ -29,21 +28,21 @@ pub fn pack(shelf: &Shelf, results: &Results) -> anyhow::Result<bool> {
         .compression_level(Some(1))
         .last_modified_time(DateTime::default());
     let fill = || {
-        let mut zip = ZipWriter::new(io::BufWriter::new(File::create(shelf.staged(FILE))?));
+        let mut zip = ZipWriter::new(io::BufWriter::new(File::create(staging.staged(FILE))?));
         zip.set_comment(COMMENT)?;
         for (entry, student) in &entries {
             zip.start_file(entry, options)?;
-            zip.write_all(&shelf.read(&format!("{FEEDBACK}/{}.html", student.id))?)?;
+            zip.write_all(&staging.read(&format!("{FEEDBACK}/{}.html", student.id))?)?;
         }
         anyhow::Ok(zip.finish()?.flush()?)
     };
-    fill().with_context(|| format!("cannot write {}", shelf.placed(FILE).display()))?;
+    fill().with_context(|| format!("cannot write {}", staging.placed(FILE).display()))?;
     Ok(true)
 }
 
 /// Removes the zip of an earlier class.
-pub fn withdraw(shelf: &Shelf) -> io::Result<()> {
-    let path = shelf.placed(FILE);
+pub fn withdraw(staging: &Staging) -> io::Result<()> {
+    let path = staging.placed(FILE);
     let zip = File::open(&path).ok().and_then(|file| ZipArchive::new(file).ok());
     match zip.is_some_and(|zip| zip.comment() == COMMENT.as_bytes()) {
         true => fs::remove_file(path),

@@ -5,13 +5,14 @@ use serde::Serialize;
 use super::cases::{self, Row};
 use super::documents::Document;
 use super::listing::{self, Listing, Remark};
-use crate::build::Sources;
-use crate::exercise::{Audience, Case, Clip, Table};
-use crate::intake::Record;
-use crate::marking::{Marks, Step, derivation};
-use crate::quality::Metric;
+use crate::base::Sources;
+use crate::exercise::Clip;
+use crate::marking::{Step, derivation};
 use crate::report::command;
-use crate::results::{Attempt, Provenance, Results, Status, Student, Verdict};
+use crate::results::{
+    Answer, AnswerStatus, Audience, Case, HandIn, MarkStatus, Marks, Metric, Provenance, Results,
+    Student, Table,
+};
 
 /// The bulky things that `results.json` only names, by exercise.
 pub struct Material {
@@ -22,23 +23,24 @@ pub struct Material {
 
 /// How much a page may hold.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct PageLimits {
     /// Bytes of any one text.
     pub longest: usize,
     /// Bytes of all the replays together.
     pub clips: usize,
-    pub source: Shown,
+    pub source: SourceExtent,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shown {
+pub enum SourceExtent {
     Whole,
     NearRemarks,
     Nothing,
 }
 
-impl Room {
-    pub const AMPLE: Self = Self { longest: 1 << 20, clips: usize::MAX, source: Shown::Whole };
+impl PageLimits {
+    pub const AMPLE: Self =
+        Self { longest: 1 << 20, clips: usize::MAX, source: SourceExtent::Whole };
 }
 
 #[derive(Serialize)]
@@ -46,9 +48,9 @@ pub struct View<'a> {
     course: &'a str,
     id: &'a str,
     name: Option<&'a str>,
-    status: Status,
+    status: MarkStatus,
     total: Option<f64>,
-    record: &'a Record,
+    record: &'a HandIn,
     steps: Vec<Step>,
     exercises: Vec<Work<'a>>,
     longest: usize,
@@ -72,7 +74,7 @@ struct Staff<'a> {
 #[derive(Serialize)]
 struct Work<'a> {
     name: &'a str,
-    status: Verdict,
+    status: AnswerStatus,
     unchanged: bool,
     attention: Option<&'a str>,
     mark: Option<f64>,
@@ -93,7 +95,7 @@ pub fn view<'a>(
     student: &'a Student,
     material: &'a Material,
     audience: Audience,
-    room: Room,
+    limits: PageLimits,
 ) -> View<'a> {
     static NO_SOURCES: Sources = Sources::new();
     let is_staff = audience == Audience::Instructor;
@@ -103,36 +105,40 @@ pub fn view<'a>(
     };
     let derivation = derivation(results, student);
     let counted = student.total.as_ref().map_or(&[][..], |total| &total.counted);
-    let mut clip_room = room.clips;
+    let mut clip_bytes_left = limits.clips;
     let mut exercises = Vec::new();
-    for (index, (attempt, (_, steps))) in
+    for (index, (answer, (_, steps))) in
         student.exercises.iter().zip(derivation.exercises).enumerate()
     {
-        let cases = attempt.performance.as_ref().map_or(&[][..], |performance| &performance.cases);
-        let mut rows = cases::rows(cases, |case| replay_command(student, attempt, case, audience));
+        let cases = answer.performance.as_ref().map_or(&[][..], |performance| &performance.cases);
+        let mut rows = cases::rows(cases, |case| replay_command(student, answer, case, audience));
         for ((row, case), clip) in rows.iter_mut().zip(cases).zip(&material.clips[index]) {
             // A case whose details are withheld has no run.
             let clip = Some(clip).filter(|_| is_staff || !case.hidden || case.run.is_some());
             row.clip =
-                clip.map(|clip| clip.packed(audience)).filter(|clip| clip.len() <= clip_room);
-            clip_room -= row.clip.map_or(0, str::len);
+                clip.map(|clip| clip.packed(audience)).filter(|clip| clip.len() <= clip_bytes_left);
+            clip_bytes_left -= row.clip.map_or(0, str::len);
         }
-        let sources =
-            if room.source == Shown::Nothing { &NO_SOURCES } else { &material.sources[index] };
-        let (listings, findings) = listing::listings(attempt, sources, room.source == Shown::Whole);
-        let tables = attempt.performance.iter().flat_map(|performance| &performance.tables);
-        let quality = attempt.quality.as_ref().filter(|_| !attempt.unchanged);
+        let sources = if limits.source == SourceExtent::Nothing {
+            &NO_SOURCES
+        } else {
+            &material.sources[index]
+        };
+        let (listings, findings) =
+            listing::listings(answer, sources, limits.source == SourceExtent::Whole);
+        let tables = answer.performance.iter().flat_map(|performance| &performance.tables);
+        let quality = answer.quality.as_ref().filter(|_| !answer.unchanged);
         exercises.push(Work {
-            name: &attempt.name,
-            status: attempt.status,
-            unchanged: attempt.unchanged,
-            attention: attempt.attention.as_deref().filter(|_| is_staff),
-            mark: attempt.marks.as_ref().map(|marks| marks.mark),
-            parts: attempt.parts().filter(|_| attempt.counts()),
-            overridden: attempt.overridden.is_some(),
-            counted: student.total.is_none() || counted.contains(&attempt.name),
+            name: &answer.name,
+            status: answer.status,
+            unchanged: answer.unchanged,
+            attention: answer.attention.as_deref().filter(|_| is_staff),
+            mark: answer.marks.as_ref().map(|marks| marks.mark),
+            parts: answer.parts().filter(|_| answer.counts()),
+            overridden: answer.overridden.is_some(),
+            counted: student.total.is_none() || counted.contains(&answer.name),
             steps: visible(steps),
-            compile_error: attempt.compile_error.as_ref().map(|error| error.text.as_str()),
+            compile_error: answer.compile_error.as_ref().map(|error| error.text.as_str()),
             cases: rows,
             tables: tables
                 .filter(|table| is_staff || table.audience == Audience::Everyone)
@@ -151,7 +157,7 @@ pub fn view<'a>(
         record: &student.record,
         steps: visible(derivation.total),
         exercises,
-        longest: room.longest,
+        longest: limits.longest,
         abridged: false,
         staff: None,
     }
@@ -160,19 +166,19 @@ pub fn view<'a>(
 /// A student has neither the marking seed nor the hidden cases, so theirs runs a case afresh.
 fn replay_command(
     student: &Student,
-    attempt: &Attempt,
+    answer: &Answer,
     case: &Case,
     audience: Audience,
 ) -> Option<String> {
     match audience {
         Audience::Instructor => Some(command::replay(
             std::slice::from_ref(&student.id),
-            &attempt.name,
+            &answer.name,
             &case.name,
             case.run,
         )),
         Audience::Everyone => {
-            (!case.hidden).then(|| command::replay(&[], &attempt.name, &case.name, None))
+            (!case.hidden).then(|| command::replay(&[], &answer.name, &case.name, None))
         }
     }
 }

@@ -4,9 +4,9 @@ use minijinja::value::{Serde, Value};
 use minijinja::{Environment, escape_formatter};
 use serde::Serialize;
 
-use crate::digest::hash;
-use crate::marking::shown;
-use crate::terminal::plain;
+use crate::base::arithmetic::format_mark;
+use crate::base::digest::hash;
+use crate::base::terminal::plain;
 
 /// No page shortens a text of this many bytes.
 const SHORT: usize = 100;
@@ -21,13 +21,13 @@ impl Templates {
             .lstrip_blocks(true)
             .build()?;
         engine.set_syntax(syntax);
-        for (name, text) in crate::templates::files("report") {
+        for (name, text) in crate::base::templates::files("report") {
             match name.split_once('.') {
                 Some((_, "html")) => engine.add_template_owned(name, text)?,
                 _ => engine.add_global(name.replace('.', "_"), Value::from_safe_string(text)),
             }
         }
-        engine.add_filter("mark", |mark: Option<f64>| mark.map_or("–".to_owned(), shown));
+        engine.add_filter("mark", |mark: Option<f64>| mark.map_or("–".to_owned(), format_mark));
         engine.set_formatter(|out, state, value| {
             let Some(text) = value.as_str().filter(|_| !value.is_safe()) else {
                 return escape_formatter(out, state, value);

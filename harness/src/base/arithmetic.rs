@@ -1,0 +1,29 @@
+//! Means that keep full marks exact, and the one way that marks and counts are shown.
+
+/// 0 for no values.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    if count > 0.0 { sum / count } else { 0.0 }
+}
+
+/// The mean of `(mark, weight)` pairs; 0 if they weigh nothing. Marks are taken as shares of 100
+/// first, so that full marks give exactly 100 whatever the weights.
+pub fn weighted_mean(marks: impl IntoIterator<Item = (f64, f64)>) -> f64 {
+    let (earned, possible) =
+        marks.into_iter().fold((0.0, 0.0), |(earned, possible), (mark, weight)| {
+            (earned + mark / 100.0 * weight, possible + weight)
+        });
+    if possible > 0.0 { earned / possible * 100.0 } else { 0.0 }
+}
+
+/// Two decimals, halves rounded up as a person would, though binary may hold 1.005 as 1.00499….
+pub fn format_mark(mark: f64) -> String {
+    format!("{:.2}", (mark * 100.0 + 1e-7).round() / 100.0)
+}
+
+/// `1 day`, `2 days`.
+pub fn counted(count: impl ToString, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}

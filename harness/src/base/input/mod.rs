@@ -1,0 +1,25 @@
+//! Reading the files that people write: any common encoding, and errors that name the place.
+
+mod bounded;
+mod cell;
+mod date;
+mod error;
+mod folder;
+mod number;
+mod sheet;
+#[cfg(test)]
+mod sheet_tests;
+mod text;
+mod toml_file;
+mod versioned;
+
+pub use bounded::{percent, whole};
+pub use cell::inert;
+pub use date::WrittenTime;
+pub use error::InputError;
+pub use folder::read_sources;
+pub use number::parse_number;
+pub use sheet::{Row, Sheet, key};
+pub use text::{decode, encoding_of, find_file, nearest, read_text};
+pub use toml_file::TomlFile;
+pub use versioned::read_versioned;

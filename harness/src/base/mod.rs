@@ -1,0 +1,18 @@
+//! What knows nothing of courses or marks: files, text, hashes, luck and the terminal.
+
+pub mod arithmetic;
+pub mod atomic;
+pub mod cache;
+pub mod digest;
+pub mod input;
+pub mod luck;
+pub mod progress;
+pub mod scratch;
+pub mod templates;
+pub mod terminal;
+pub mod timings;
+
+use std::collections::BTreeMap;
+
+/// Source text by its path in the hand-in layout.
+pub type Sources = BTreeMap<String, String>;

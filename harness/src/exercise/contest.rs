@@ -1,0 +1,38 @@
+//! Exercises in which the class's programs play each other.
+
+use indicatif::ProgressBar;
+use serde::{Deserialize, Serialize};
+
+use super::{Program, Runner};
+use crate::results::{Figures, Performance};
+
+pub trait Contest: Sync {
+    /// Plays a `field` of distinct programs, advancing `progress` from the length that it sets.
+    fn play(
+        &self,
+        runner: &Runner,
+        field: &[Program],
+        progress: &ProgressBar,
+    ) -> anyhow::Result<Standings>;
+
+    /// Plays only the games of `program`, in a `field` whose own results are settled. If it is not
+    /// in the field, it borrows seats from those who are, as its replay must then too.
+    fn play_late(
+        &self,
+        runner: &Runner,
+        field: &[Program],
+        program: &Program,
+    ) -> anyhow::Result<Performance>;
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Standings {
+    /// In the field's order.
+    pub performances: Vec<Performance>,
+    /// The headings of the class's table: one for the name, then one for each cell.
+    pub columns: Vec<String>,
+    /// In the field's order.
+    pub students: Vec<Figures>,
+    /// Players that are not students', by name.
+    pub house: Vec<(String, Figures)>,
+}

@@ -1,0 +1,35 @@
+//! What students are given for an exercise, in the kit.
+
+use std::path::{Path, PathBuf};
+
+use crate::language::rust::Package;
+
+pub trait Handout {
+    /// This exercise's section of the students' brief, in Markdown, without a heading.
+    fn brief(&self, file: &str) -> anyhow::Result<String>;
+
+    /// The course's files that students get, by their paths within it.
+    fn released(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The course's files that students must never get, by their paths within it.
+    fn hidden(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The exercise's crate in the kit, if `file` is Rust.
+    fn package(&self, file: &str) -> Option<Package> {
+        file.ends_with(".rs").then(Package::default)
+    }
+
+    /// What earns full marks on one of the released files, for the brief.
+    fn target(&self, _released: &Path) -> Option<String> {
+        None
+    }
+
+    /// First steps from the starter, as a page of Markdown. The kit has the first exercise's.
+    fn tutorial(&self, _file: &str) -> anyhow::Result<Option<String>> {
+        Ok(None)
+    }
+}

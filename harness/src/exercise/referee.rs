@@ -1,0 +1,107 @@
+//! Running a program under an exercise's rules.
+
+use anyhow::Context;
+
+use super::recording::Recording;
+use super::{Contest, Program, Runner, console};
+use crate::results::{Case, Performance, Scheme};
+
+/// What the student's code does wrong is part of a result. `Err` is for our own faults, and puts
+/// the student's row in front of the instructor.
+pub trait Referee {
+    /// Which parts are marked against a standard, and which against the class.
+    fn scheme(&self) -> Scheme;
+
+    /// A hash of every setting and input that a run depends on. Results are cached under it.
+    fn fingerprint(&self) -> String;
+
+    /// Runs one program by itself. Of a [`Contest`] this is the self-test's practice.
+    fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance>;
+
+    /// Runs one case again, watching. `field` is the class's, for a contest, and empty in practice.
+    fn replay(
+        &self,
+        runner: &Runner,
+        program: &Program,
+        field: &[Program],
+        choice: RunChoice,
+    ) -> anyhow::Result<Replay>;
+
+    /// What `check` should say of the inputs, and of what the reference solution achieved.
+    fn check(&self, reference: Option<&Performance>) -> Vec<CheckNote>;
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities::default()
+    }
+
+    fn contest(&self) -> Option<&dyn Contest> {
+        None
+    }
+}
+
+/// What only some kinds offer.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Capabilities {
+    /// Its replays have recordings, which reports then carry.
+    pub has_recordings: bool,
+    /// Its cases are the instructor's code, so one which the reference solution fails may cost no
+    /// student a mark.
+    pub has_instructors_tests: bool,
+    /// It is a console program, which a person can `play`.
+    pub console: Option<console::Limits>,
+}
+
+/// The run to show again.
+#[derive(Debug, Clone, Copy)]
+pub struct RunChoice<'a> {
+    /// A [`Case`]'s name.
+    pub case: &'a str,
+    /// `None` leaves the choice to the kind.
+    pub run: Option<u32>,
+}
+
+pub struct Replay {
+    /// For the terminal. It holds students' text, unescaped.
+    pub text: String,
+    /// For the player. Without one, pages show the text.
+    pub recording: Option<Recording>,
+}
+
+impl Replay {
+    pub fn text(text: String) -> Self {
+        Self { text, recording: None }
+    }
+}
+
+/// The case that `which` names and its place among the program's, for a kind that can find one
+/// case only by running them all.
+pub fn case_of(
+    kind: &dyn Referee,
+    runner: &Runner,
+    program: &Program,
+    choice: RunChoice,
+) -> anyhow::Result<(usize, Case)> {
+    let key = runner.cache.key("cases").and(kind.fingerprint()).and(runner.seed.to_le_bytes());
+    let key = key.and(&program.hash).and_files(&program.files);
+    let mut cases = runner.cache.memo(&key, || Ok(kind.run(runner, program)?.cases))?;
+    let at = position_of("check", choice.case, cases.iter().map(|case| &*case.name))?;
+    Ok((at, cases.swap_remove(at)))
+}
+
+/// Where `wanted` is among `names`, or an error that lists them.
+pub fn position_of<'a>(
+    noun: &str,
+    wanted: &str,
+    names: impl Iterator<Item = &'a str>,
+) -> anyhow::Result<usize> {
+    let names: Vec<&str> = names.collect();
+    (names.iter().position(|name| *name == wanted)).with_context(|| {
+        format!("there is no {noun} `{wanted}`; choose from: {}", names.join(", "))
+    })
+}
+
+/// Something that `check` found.
+pub enum CheckNote {
+    Warning(String),
+    Failure(String),
+}

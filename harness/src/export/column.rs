@@ -1,0 +1,147 @@
+//! The column of a gradebook that marks go in, and what it is out of.
+
+use std::collections::BTreeSet;
+
+use crate::base::input::{InputError, Row, key, parse_number};
+use crate::intake::lms::{Gradebook, is_blackboard_column};
+use crate::results::Lms;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Column {
+    pub index: usize,
+    /// The heading without the LMS's own number for it.
+    pub title: String,
+    /// As written, so that its decimal mark can be copied.
+    pub maximum: Option<String>,
+}
+
+impl Gradebook {
+    /// The column that the user named, or else the only one that can be meant: the only one there
+    /// is, the one titled like the course, or the only one that has no marks yet.
+    pub fn mark_column(&self, named: Option<&str>, course: &str) -> Result<Column, InputError> {
+        let columns = self.columns();
+        let heading = |column: &Column| self.table.header()[column.index].as_str();
+        let only = |test: &dyn Fn(&Column) -> bool| {
+            let mut passing = columns.iter().filter(|column| test(column));
+            passing.next().filter(|_| passing.next().is_none())
+        };
+        let is_called = |column: &Column, name: &str| {
+            let mut words = heading(column).rsplit(['(', ')', '|']).filter(|word| !word.is_empty());
+            [&column.title, heading(column)].map(key).contains(&key(name))
+                || words.next() == Some(name)
+        };
+        let chosen = match named {
+            Some(name) => only(&|column| is_called(column, name)),
+            None => only(&|_| true)
+                .or_else(|| only(&|column| is_called(column, course)))
+                .or_else(|| only(&|column| overlap(&column.title, course)))
+                .or_else(|| only(&|column| self.is_unmarked(column))),
+        };
+        let Some(chosen) = chosen else {
+            let all: Vec<String> = columns.iter().map(|c| format!("`{}`", heading(c))).collect();
+            let choose = format!("pass --column with one of {}", all.join(", "));
+            return Err(match named {
+                _ if all.is_empty() => self.table.error(
+                    "has no column for marks",
+                    format!(
+                        "create the assignment in {}, marked in points, and download again",
+                        self.lms
+                    ),
+                ),
+                Some(name) => {
+                    self.table.error(format!("has no one column called `{name}`"), choose)
+                }
+                None => self.table.error("has several columns that could be meant", choose),
+            });
+        };
+        let shown_as = ["Percentage]", "Letter]", "Complete/Incomplete]", "Text]"];
+        if shown_as.iter().any(|kind| heading(chosen).contains(kind)) {
+            let fix = "set its primary display to Score in Blackboard, and download again";
+            return Err(self
+                .table
+                .error(format!("`{}` does not take points", heading(chosen)), fix));
+        }
+        Ok(chosen.clone())
+    }
+
+    fn columns(&self) -> Vec<Column> {
+        let headings = self.table.header().iter().enumerate();
+        match self.lms {
+            Lms::Canvas => {
+                headings.filter_map(|(i, heading)| self.canvas_column(i, heading)).collect()
+            }
+            Lms::Blackboard => {
+                headings.filter_map(|(i, heading)| blackboard_column(i, heading)).collect()
+            }
+            Lms::Moodle => self.moodle_column().into_iter().collect(),
+        }
+    }
+
+    /// `Title (123)`, with its maximum in a row of its own above the students.
+    fn canvas_column(&self, index: usize, heading: &str) -> Option<Column> {
+        let (title, id) = heading.strip_suffix(')')?.rsplit_once('(')?;
+        id.parse::<u64>().ok()?;
+        let above = self.table.rows().take_while(|row| row.get("ID").is_empty());
+        let maximum = above.map(|row| row.cell(index)).find(|cell| parse_number(cell).is_some());
+        Some(Column { index, title: title.trim().to_owned(), maximum: maximum.map(str::to_owned) })
+    }
+
+    /// In any language, the grade stands before a maximum that is the same on every row.
+    fn moodle_column(&self) -> Option<Column> {
+        let students = || self.table.rows().filter(|row| !row.cell(0).is_empty());
+        let first = students().next();
+        let is_maximum = |&index: &usize| {
+            let text = first.map_or("", |row| row.cell(index));
+            let is_constant = students().all(|row| row.cell(index) == text);
+            text.contains(['.', ',']) && parse_number(text).is_some() && is_constant
+        };
+        let by_shape = || (1..self.table.header().len()).rfind(is_maximum);
+        let maximum = self.table.column("Maximum grade").or_else(by_shape);
+        let index = self.table.column("Grade").or(maximum.and_then(|index| index.checked_sub(1)))?;
+        let maximum = maximum.zip(first).map(|(index, row)| row.cell(index).to_owned());
+        Some(Column { index, title: self.table.header()[index].clone(), maximum })
+    }
+
+    fn is_unmarked(&self, column: &Column) -> bool {
+        let is_student = |row: &Row<'_>| self.lms != Lms::Canvas || !row.get("ID").is_empty();
+        self.table
+            .rows()
+            .filter(is_student)
+            .all(|row| parse_number(row.cell(column.index)).is_none())
+    }
+}
+
+/// Whether all the words of one title are in the other, as with `Bots` and `Assignment 2: Bots`.
+fn overlap(a: &str, b: &str) -> bool {
+    let words = |title: &str| -> BTreeSet<String> {
+        title.split(|c: char| !c.is_alphanumeric()).map(key).filter(|w| !w.is_empty()).collect()
+    };
+    let (a, b) = (words(a), words(b));
+    !a.is_disjoint(&b) && (a.is_subset(&b) || b.is_subset(&a))
+}
+
+/// `Title [Total Pts: 100 Score] |123`. A calculated column says `up to 100`.
+fn blackboard_column(index: usize, heading: &str) -> Option<Column> {
+    let (title, details) = heading.rsplit_once('[').filter(|_| is_blackboard_column(heading))?;
+    let maximum = details.split_once(':')?.1.trim_start().split([' ', ']']).next()?;
+    parse_number(maximum)?;
+    // Blackboard writes a thousand points as `1,000`, and no maximum has three decimals.
+    let is_grouped = maximum.rsplit_once([',', '.']).is_some_and(|(_, digits)| digits.len() == 3);
+    let maximum = if is_grouped { maximum.replace([',', '.'], "") } else { maximum.to_owned() };
+    Some(Column { index, title: title.trim().to_owned(), maximum: Some(maximum) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_separator_before_three_digits_groups_thousands() {
+        for (written, meant) in
+            [("1,000", "1000"), ("1.200", "1200"), ("12,5", "12,5"), ("7.25", "7.25")]
+        {
+            let column = blackboard_column(0, &format!("Bots [Total Pts: {written} Score] |9"));
+            assert_eq!(column.unwrap().maximum.unwrap(), meant);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What a Gradescope autograder is told, and the `results.json` that it answers with.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::feedback::{feedback, has_hidden_cases, rounded};
+use crate::base::arithmetic::format_mark;
+use crate::base::input::{InputError, parse_number, read_text};
+use crate::pipeline::Autograded;
+
+const METADATA_LIMIT: u64 = 32 << 20;
+
+/// From `submission_metadata.json`.
+pub struct Metadata {
+    /// When it was handed in, so that a regrade gives the same mark.
+    pub time: Timestamp,
+    pub points: f64,
+    /// The submitter's student number and address.
+    pub aliases: Vec<String>,
+}
+
+impl Metadata {
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        let wrong = |line, cause: String| {
+            InputError::new(path, line, cause, "pass Gradescope's submission_metadata.json")
+        };
+        let json: Value = serde_json::from_str(&read_text(path, METADATA_LIMIT)?)
+            .map_err(|error| wrong(Some(error.line()), format!("is not JSON: {error}")))?;
+        let time = json["created_at"].as_str().and_then(|time| time.parse().ok());
+        let points = &json["assignment"]["total_points"];
+        let points = points.as_f64().or_else(|| parse_number(points.as_str()?));
+        let aliases = ["sid", "email"].iter().filter_map(|key| json["users"][0][key].as_str());
+        Ok(Self {
+            time: time.ok_or_else(|| wrong(None, "has no time in `created_at`".to_owned()))?,
+            points: points.filter(|points| *points > 0.0).unwrap_or(100.0),
+            aliases: aliases.map(str::to_owned).collect(),
+        })
+    }
+}
+
+/// Feedback on released cases shows at once. A mark that rests on hidden ones waits for publication,
+/// or resubmitting would probe them.
+pub fn results(marked: &Autograded<'_>, total: f64, points: f64) -> Value {
+    let possible = marked.course.full_weight(marked.exercises.iter().copied());
+    let counted = marked.student.total.iter().flat_map(|total| &total.counted);
+    let mut tests = Vec::new();
+    for (number, (exercise, answer)) in (1..).zip(marked.answers()) {
+        let name = &exercise.name;
+        let mut cases = answer.performance.iter().flat_map(|performance| &performance.cases);
+        let runs_cleanly = answer.counts() && cases.all(|case| case.hidden || case.fault.is_none());
+        tests.push(json!({
+            "name": format!("{name}: feedback"),
+            "number": format!("{number}.1"),
+            "status": if runs_cleanly { "passed" } else { "failed" },
+            "output": feedback(exercise, answer),
+        }));
+        let Some(marks) = &answer.marks else { continue };
+        let [functionality, quality] =
+            [marks.functionality.mark, marks.quality.mark].map(format_mark);
+        let counts = counted.clone().any(|counted| counted == name);
+        let worth = if counts { exercise.weight / possible * points } else { 0.0 };
+        tests.push(json!({
+            "name": format!("{name}: mark{}", if counts { "" } else { " (not counted)" }),
+            "number": format!("{number}.2"),
+            "score": rounded(marks.mark / 100.0 * worth),
+            "max_score": rounded(worth),
+            "output": format!(
+                "{} of 100: functionality {functionality}, quality {quality}",
+                format_mark(marks.mark)
+            ),
+            "visibility": if has_hidden_cases(answer) { "after_published" } else { "visible" },
+        }));
+    }
+    json!({
+        "score": rounded(total * (points / 100.0)),
+        "output": marked.notes().join("\n"),
+        // Other formats would take `Vec<T>` in a compiler's message for HTML.
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "tests": tests,
+    })
+}

@@ -1,0 +1,10 @@
+//! Marks on their way back: gradebooks, and autograders' results.
+
+pub mod classroom;
+mod column;
+mod feedback;
+mod fill;
+pub mod gradescope;
+pub mod gradescope_bundle;
+
+pub use fill::{Filled, Mark};

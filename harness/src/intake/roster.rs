@@ -1,0 +1,191 @@
+//! Who is in the class, and whose deadline differs: `roster.csv` and `extensions.csv`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::lms::{Gradebook, Member};
+use super::{Policy, ids};
+use crate::base::input::{InputError, Row, Sheet, WrittenTime, find_file};
+use crate::results::Account;
+
+/// Ids are looked up without regard to letter case.
+#[derive(Debug, Clone, Default)]
+pub struct Roster {
+    students: BTreeMap<String, Student>,
+    by_email: BTreeMap<String, String>,
+    accounts: BTreeMap<Account, Enrolment>,
+    extensions: BTreeMap<String, Extension>,
+    pub(super) warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Student {
+    pub id: String,
+    pub name: Option<String>,
+    pub email: Option<String>,
+    pub account: Option<Account>,
+}
+
+/// A gradebook's row, joined to the course's id.
+#[derive(Debug, Clone)]
+pub(super) struct Enrolment {
+    pub id: String,
+    pub member: Member,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Extension {
+    pub id: String,
+    pub line: usize,
+    pub deadline: Option<WrittenTime>,
+    /// The instructor's word on when work arrived that has no time of its own.
+    pub handed_in: Option<WrittenTime>,
+}
+
+impl Roster {
+    pub fn load(course_dir: &Path, policy: &Policy) -> Result<Self, InputError> {
+        let mut roster = Self::default();
+        if let Some(path) = find_file(course_dir, "roster.csv") {
+            match Gradebook::read(&path)? {
+                Some(gradebook) => roster.enrol(&gradebook, policy)?,
+                None => roster.read_roster(&path, policy)?,
+            }
+        }
+        if let Some(path) = find_file(course_dir, "extensions.csv") {
+            roster.read_extensions(&path)?;
+        }
+        Ok(roster)
+    }
+
+    fn read_roster(&mut self, path: &Path, policy: &Policy) -> Result<(), InputError> {
+        for row in Sheet::read(path, &["student_id"])?.rows() {
+            let typed = id_in(row)?;
+            let id = policy.student_id.accept(typed).unwrap_or_else(|| {
+                self.warnings.push(format!(
+                    "roster.csv:{}: `{typed}` does not fit `student_id`; a spreadsheet may have \
+                     dropped its leading zeros",
+                    row.line()
+                ));
+                typed.to_owned()
+            });
+            let name = match row.get("name") {
+                "" => format!("{} {}", row.get("first name"), row.get("last name")),
+                name => name.to_owned(),
+            };
+            let email = filled(&row.get("email").to_lowercase());
+            let student = Student { id, name: filled(&name), email, account: None };
+            if self.student(&student.id).is_some_and(|first| first.name != student.name) {
+                let cause = format!("`{typed}` is listed twice, under different names");
+                return Err(row.error(cause, "correct one of the ids, or remove a row"));
+            }
+            self.add(student);
+        }
+        Ok(())
+    }
+
+    /// Takes a gradebook as the roster.
+    fn enrol(&mut self, gradebook: &Gradebook, policy: &Policy) -> Result<(), InputError> {
+        let members = gradebook.members();
+        for member in &members {
+            let Some(id) = self.join(member, policy) else {
+                let Member { line, name, .. } = member;
+                self.warnings.push(format!("roster.csv:{line}: {name} has no student id"));
+                continue;
+            };
+            let (name, email) = (filled(&member.name), filled(&member.email));
+            self.add(Student { id, name, email, account: Some(member.account.clone()) });
+        }
+        if self.students.is_empty() && !members.is_empty() {
+            let cause = format!("no column of this {} gradebook holds student ids", gradebook.lms);
+            let fix = "export it with logins or id numbers, or correct `student_id` in [intake]";
+            return Err(gradebook.table.error(cause, fix));
+        }
+        Ok(())
+    }
+
+    /// Learns which student an LMS account belongs to.
+    pub(super) fn join(&mut self, member: &Member, policy: &Policy) -> Option<String> {
+        let listed = member.ids.iter().find_map(|id| self.student(id));
+        let listed = listed.or_else(|| self.student_at(&member.email)).map(|s| s.id.clone());
+        let id =
+            listed.or_else(|| member.ids.iter().find_map(|id| policy.student_id.accept(id)))?;
+        let mut member = member.clone();
+        // Of two worksheets, one may have been downloaded before the student handed in.
+        let earlier = self.accounts.remove(&member.account).and_then(|e| e.member.submitted);
+        member.submitted = match (earlier, member.submitted) {
+            (Some(Ok(a)), Some(Ok(b))) if a != b => Some(Err("differs between worksheets".into())),
+            (earlier, later) => later.or(earlier),
+        };
+        self.accounts.insert(member.account.clone(), Enrolment { id: id.clone(), member });
+        Some(id)
+    }
+
+    fn add(&mut self, student: Student) {
+        let key = student.id.to_lowercase();
+        self.by_email.extend(student.email.clone().map(|email| (email, key.clone())));
+        self.students.insert(key, student);
+    }
+
+    fn read_extensions(&mut self, path: &Path) -> Result<(), InputError> {
+        for row in Sheet::read(path, &["student_id", "deadline"])?.rows() {
+            let id = id_in(row)?;
+            let handed_in = time_in(row, "handed_in")?;
+            if handed_in.is_none() {
+                row.require("deadline")?;
+            }
+            let deadline = time_in(row, "deadline")?;
+            let differs =
+                |first: &&Extension| (first.deadline, first.handed_in) != (deadline, handed_in);
+            if let Some(first) = self.extension(id).filter(differs) {
+                let cause = format!("`{id}` has another extension on line {}", first.line);
+                return Err(row.error(cause, "keep only the row that applies"));
+            }
+            let extension = Extension { id: id.to_owned(), line: row.line(), deadline, handed_in };
+            self.extensions.insert(id.to_lowercase(), extension);
+        }
+        Ok(())
+    }
+
+    pub(super) fn students(&self) -> impl Iterator<Item = &Student> {
+        self.students.values()
+    }
+
+    pub(super) fn student(&self, id: &str) -> Option<&Student> {
+        self.students.get(&id.to_lowercase())
+    }
+
+    pub(super) fn student_at(&self, email: &str) -> Option<&Student> {
+        self.students.get(self.by_email.get(&email.to_lowercase())?)
+    }
+
+    pub(super) fn enrolment(&self, account: &Account) -> Option<&Enrolment> {
+        self.accounts.get(account)
+    }
+
+    pub(super) fn extensions(&self) -> impl Iterator<Item = &Extension> {
+        self.extensions.values()
+    }
+
+    pub(super) fn extension(&self, id: &str) -> Option<&Extension> {
+        self.extensions.get(&id.to_lowercase())
+    }
+}
+
+fn filled(text: &str) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+fn id_in(row: Row<'_>) -> Result<&str, InputError> {
+    let id = row.require("student_id")?;
+    let is_rounded = id.to_lowercase().contains("e+") && id.parse::<f64>().is_ok();
+    if is_rounded || !ids::is_safe(id) {
+        let fix = "use letters, digits and . _ - @ only; in a spreadsheet, format ids as text";
+        return Err(row.error(format!("`{id}` is not a student id"), fix));
+    }
+    Ok(id)
+}
+
+fn time_in(row: Row<'_>, column: &str) -> Result<Option<WrittenTime>, InputError> {
+    let time = filled(row.get(column)).map(|text| WrittenTime::parse(&text)).transpose();
+    time.map_err(|cause| row.error(cause, "write it year first, like 2026-10-24 20:00"))
+}

@@ -1,0 +1,75 @@
+//! Dealer's keys in `assignment.toml`.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::house::House;
+use crate::base::input::whole;
+use crate::exercise::tournament::Draw;
+use crate::sandbox::GUESTS_PER_THREAD;
+
+const MOST_STUDENTS: i64 = 10;
+const MOST_MEMBERS: i64 = 16;
+const _: () = assert!(MOST_STUDENTS * MOST_MEMBERS <= GUESTS_PER_THREAD as i64);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub graphs: Option<PathBuf>,
+    pub opponents: Opponents,
+    #[serde(deserialize_with = "whole::<1, 100_000, _, _>")]
+    pub rounds: u32,
+    #[serde(deserialize_with = "whole::<1, 100_000, _, _>")]
+    pub practice_rounds: u32,
+    /// Students in a heat, beside one house family.
+    #[serde(deserialize_with = "whole::<1, MOST_STUDENTS, _, _>")]
+    pub heat_size: usize,
+    #[serde(deserialize_with = "whole::<1, 100_000, _, _>")]
+    pub ticks: u32,
+    #[serde(deserialize_with = "whole::<1, 100_000, _, _>")]
+    pub countdown: u32,
+    #[serde(deserialize_with = "whole::<1, MOST_MEMBERS, _, _>")]
+    pub family_limit: u32,
+    pub kin_payoff: bool,
+    #[serde(deserialize_with = "whole::<100_000, 100_000_000_000, _, _>")]
+    pub fuel: u64,
+    #[serde(deserialize_with = "whole::<2, 1024, _, _>")]
+    pub memory_mib: usize,
+    #[serde(deserialize_with = "whole::<0, 1024, _, _>")]
+    pub message_kib: usize,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Opponents {
+    Class,
+    House,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            graphs: None,
+            opponents: Opponents::Class,
+            rounds: 300,
+            practice_rounds: 20,
+            heat_size: 5,
+            ticks: 100,
+            countdown: 20,
+            family_limit: 8,
+            kin_payoff: true,
+            fuel: 100_000_000,
+            // Small enough to stay in the processor's cache, since no backstop can end a heat fairly.
+            memory_mib: 4,
+            message_kib: 64,
+        }
+    }
+}
+
+impl Settings {
+    pub fn draw<'a>(&self, seed: u64, exercise: &'a str) -> Draw<'a, House> {
+        let heat_size = (self.opponents == Opponents::Class).then_some(self.heat_size);
+        Draw { seed, exercise, house: &House::ALL, heat_size }
+    }
+}

@@ -1,0 +1,81 @@
+//! Watched generations, for the player.
+
+use serde_json::json;
+
+use super::walk::{Generation, Outcome, Step};
+use super::{Goal, Solo, narrate};
+use crate::exercise::recording::{Deed, Frame, Line, Run, Token};
+use crate::exercise::{Replay, Runner};
+use crate::kinds::maze::graph::Maze;
+use crate::kinds::maze::mazes::Graph;
+
+impl Solo {
+    /// The generations of `runs` that are `watched`, as text and as frames.
+    pub(super) fn retell(
+        &self,
+        runner: &Runner,
+        graph: &Graph,
+        runs: &[Generation],
+        watched: impl Fn(u32) -> bool,
+    ) -> Replay {
+        let view = self.view(runner.seed, graph);
+        let place = self.graphs.iter().take_while(|other| other.name != graph.name).count();
+        let (mut text, mut recording) =
+            (narrate::legend(&view), graph.stage(runner, &view, "move"));
+        for (number, run) in (0..).zip(runs).filter(|(number, _)| watched(*number)) {
+            text += &narrate::generation(self.goal, &view, number as usize, run);
+            let figures = [
+                ("outcome", json!(run.outcome)),
+                ("resources", json!(run.resources)),
+                ("moves", json!(run.moves)),
+            ];
+            let pointer = |name: &str| format!("/graphs/{place}/generations/{number}/{name}");
+            recording.runs.push(Run {
+                number,
+                title: format!("Generation {number}"),
+                result: self.goal.describe(run, &graph.maze.optima()[run.entry]),
+                best: best_route(self.goal, &graph.maze, run.entry),
+                messages: run.found.clone(),
+                frames: frames(run),
+                figures: figures.map(|(name, value)| (pointer(name), value)).into(),
+            });
+        }
+        Replay { text, recording: Some(recording) }
+    }
+}
+
+fn best_route(goal: Goal, maze: &Maze, entry: usize) -> Vec<(usize, u8)> {
+    let best = &maze.optima()[entry];
+    let route = if goal == Goal::Greedy { &best.greedy_route } else { &best.quick_route };
+    let arrive = |level: &mut u8, &node: &usize| {
+        *level = maze.arrive(*level, node);
+        Some((node, *level))
+    };
+    route.iter().scan(0, arrive).collect()
+}
+
+/// Never empty, so that a bot which failed to start still has its fault shown.
+fn frames(run: &Generation) -> Vec<Frame> {
+    let frame = |step: &Step| Frame {
+        bots: vec![Token {
+            bot: 0,
+            family: 0,
+            node: step.node,
+            level: step.level,
+            deed: Deed::Walks,
+        }],
+        wrote: step.wrote.clone(),
+        lines: Vec::from_iter(
+            (!step.printed.is_empty()).then(|| Line::Printed(step.printed.trim_end().to_owned())),
+        ),
+        ..Frame::default()
+    };
+    let mut frames: Vec<Frame> = run.steps.iter().map(frame).collect();
+    let mut last = frames.pop().unwrap_or_default();
+    for bot in &mut last.bots {
+        bot.deed = if run.outcome == Outcome::Left { Deed::Leaves } else { Deed::Dies };
+    }
+    last.lines.extend(run.fault.as_ref().map(|fault| Line::Fault(fault.to_string())));
+    frames.push(last);
+    frames
+}

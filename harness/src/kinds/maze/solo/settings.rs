@@ -1,0 +1,54 @@
+//! Greedy's and Quick's keys in `assignment.toml`.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::input::{percent, whole};
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub released: Option<PathBuf>,
+    pub hidden: Option<PathBuf>,
+    #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
+    pub generations: u32,
+    #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
+    pub counted: usize,
+    #[serde(deserialize_with = "whole::<1, 1_000_000, _, _>")]
+    pub moves: u32,
+    #[serde(deserialize_with = "whole::<100_000, 100_000_000_000, _, _>")]
+    pub fuel: u64,
+    #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
+    pub fuel_strikes: u32,
+    /// Moves no mark, so it is kept out of the fingerprint.
+    #[serde(skip_serializing, deserialize_with = "whole::<1, 1_000_000, _, _>")]
+    pub backstop_seconds: u64,
+    #[serde(deserialize_with = "whole::<2, 1024, _, _>")]
+    pub memory_mib: usize,
+    #[serde(deserialize_with = "whole::<0, 1024, _, _>")]
+    pub message_kib: usize,
+    #[serde(deserialize_with = "percent")]
+    pub benchmark_floor: f64,
+    #[serde(deserialize_with = "percent")]
+    pub reference_score: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            released: None,
+            hidden: None,
+            generations: 50,
+            counted: 5,
+            moves: 1000,
+            fuel: 500_000_000,
+            fuel_strikes: 5,
+            backstop_seconds: 45,
+            memory_mib: 16,
+            message_kib: 64,
+            benchmark_floor: 50.0,
+            reference_score: 95.0,
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! The kinds of exercise. Each is one folder behind [`Kind`], and one line in [`KINDS`].
+
+pub mod broker;
+pub mod maze;
+mod model;
+pub mod nim;
+mod tested;
+
+use crate::base::input::InputError;
+use crate::exercise::{Kind, Setup};
+use maze::{dealer, solo};
+
+/// Every kind that `assignment.toml` can name.
+pub const KINDS: &[KindEntry] = &[
+    KindEntry { name: "greedy", file: "code/bots/sequential/greedy_bot.rs", load: solo::greedy },
+    KindEntry { name: "quick", file: "code/bots/sequential/quick_bot.rs", load: solo::quick },
+    KindEntry { name: "model", file: "ltsa/bots.ltsa", load: model::load },
+    KindEntry { name: "broker", file: "code/deals/node.rs", load: broker::load },
+    KindEntry { name: "dealer", file: "code/bots/concurrent/dealer_bot.rs", load: dealer::load },
+    KindEntry { name: "nim", file: "nim.rs", load: nim::random },
+    KindEntry { name: "smart-nim", file: "smart_nim.rs", load: nim::smart },
+    KindEntry { name: "tests", file: "src/lib.rs", load: tested::load },
+];
+
+pub struct KindEntry {
+    pub name: &'static str,
+    /// Where students put their work, unless the course says otherwise.
+    pub file: &'static str,
+    pub load: fn(Setup) -> Result<Box<dyn Kind>, InputError>,
+}

@@ -1,0 +1,224 @@
+//! The rules of one game: follows what a program says, and notes where it departs from them.
+
+use std::ops::RangeInclusive;
+
+use super::opponent::{Opponent, Reply};
+use super::phrase::{Phrase, Player};
+use super::slip::{Slip, most, winning_move};
+use crate::exercise::console::End;
+use crate::results::Fault;
+
+pub const PILES: RangeInclusive<i64> = 10..=100;
+/// A game with a wrong pile goes on within these, to show what else the program gets right.
+const PLAYABLE: RangeInclusive<i64> = 1..=1000;
+const MOST_MOVES: u32 = 2000;
+
+/// What a game showed, besides its slips.
+#[derive(Debug, Default)]
+pub struct Seen {
+    pub first_pile: Option<i64>,
+    pub starter: Option<Player>,
+    /// The pile and the sticks taken, where the computer had a choice.
+    pub computer_moves: Vec<(i64, i64)>,
+    pub piles_after_moves: usize,
+    pub bad_answers: usize,
+    pub winner: Option<Player>,
+}
+
+/// The user's last answer, until the program has shown what it made of it.
+enum Pending {
+    Move { taken: i64, pile: i64 },
+    Bad(String),
+}
+
+pub struct Game {
+    smart: bool,
+    opponent: Opponent,
+    pile: i64,
+    is_shown: bool,
+    /// Whose move it is, once that is known.
+    turn: Option<Player>,
+    /// Who faced the last stick.
+    loser: Option<Player>,
+    pending: Option<Pending>,
+    moves: u32,
+    /// Whether a slip has left the position unknown.
+    pub is_abandoned: bool,
+    pub seen: Seen,
+    /// For the caller to take.
+    pub slips: Vec<Slip>,
+}
+
+impl Game {
+    pub fn new(smart: bool, opponent: Opponent) -> Self {
+        Self {
+            smart,
+            opponent,
+            pile: 0,
+            is_shown: false,
+            turn: None,
+            loser: None,
+            pending: None,
+            moves: 0,
+            is_abandoned: false,
+            seen: Seen::default(),
+            slips: Vec::new(),
+        }
+    }
+
+    pub fn hear(&mut self, phrase: Phrase) {
+        let bad_answer = match &self.pending {
+            Some(Pending::Bad(answer)) if phrase != Phrase::Pile(self.pile) => Some(answer.clone()),
+            _ => None,
+        };
+        match (phrase, bad_answer) {
+            _ if self.is_abandoned => {}
+            (Phrase::Pile(pile), _) if self.seen.first_pile.is_none() => self.begin(pile),
+            // An introduction may well explain the phrases.
+            _ if self.seen.first_pile.is_none() => {}
+            (_, Some(answer)) => self.abandon(Slip::AcceptsBadAnswer { answer, pile: self.pile }),
+            (Phrase::Winner(winner), _) => self.hear_winner(winner),
+            _ if self.seen.winner.is_some() => {}
+            (Phrase::Pile(said), _) => self.hear_pile(said),
+            (Phrase::Takes(taken), _) => self.hear_move(taken),
+        }
+    }
+
+    /// The user's next line. There is none once the game is over, even to "play again?".
+    pub fn answer(&mut self) -> Option<String> {
+        if self.is_abandoned || self.seen.winner.is_some() {
+            return None;
+        }
+        if let Some(slip) = self.wrong_to_ask() {
+            self.abandon(slip);
+            return None;
+        }
+        self.seen.starter.get_or_insert(Player::User);
+        if !self.is_shown && self.pile > 1 {
+            self.slips.push(Slip::PileNotShown);
+        }
+        if matches!(self.pending, Some(Pending::Bad(_))) {
+            self.seen.bad_answers += 1;
+        }
+        Some(match self.opponent.answer(self.pile) {
+            Reply::Bad(answer) => {
+                (self.turn, self.pending) =
+                    (Some(Player::User), Some(Pending::Bad(answer.clone())));
+                answer
+            }
+            Reply::Move(taken) => {
+                self.pending = Some(Pending::Move { taken, pile: self.pile });
+                self.take(Player::User, taken);
+                taken.to_string()
+            }
+        })
+    }
+
+    pub fn end(&mut self, end: End) {
+        let (pile, is_last) = (self.pile, self.loser.is_some());
+        let slip = match (end, self.pending.take()) {
+            // Whatever else an endless loop printed, the loop is the thing to mend.
+            (End::Fault(crash), _) if crash.name == Fault::TOO_MUCH_OUTPUT => Slip::Halts(crash),
+            _ if self.is_abandoned => return,
+            (End::Fault(crash), _) if crash.name != Fault::PANICKED => Slip::Halts(crash),
+            (End::Fault(crash), Some(Pending::Bad(answer))) => {
+                Slip::CrashesOnBadAnswer { answer, crash }
+            }
+            (End::Fault(crash), _) if is_last => Slip::CrashesOnLastStick(crash),
+            (End::Fault(crash), _) => Slip::Halts(crash),
+            _ if self.seen.winner.is_some() => return,
+            _ if self.seen.first_pile.is_none() => Slip::NoPile,
+            (_, Some(Pending::Bad(answer))) => Slip::AcceptsBadAnswer { answer, pile },
+            _ if is_last => Slip::NoWinner,
+            _ => Slip::StopsEarly { pile },
+        };
+        self.slips.push(slip);
+    }
+
+    fn wrong_to_ask(&self) -> Option<Slip> {
+        match self.pending {
+            _ if self.seen.first_pile.is_none() => Some(Slip::NoPile),
+            Some(Pending::Move { taken, pile }) => Some(Slip::RefusesGoodAnswer { taken, pile }),
+            _ if self.pile == 0 => Some(Slip::NoWinner),
+            _ if self.turn == Some(Player::Computer) => Some(Slip::OutOfTurn(Player::User)),
+            _ => None,
+        }
+    }
+
+    fn begin(&mut self, pile: i64) {
+        (self.seen.first_pile, self.pile, self.is_shown) = (Some(pile), pile, true);
+        if !PILES.contains(&pile) {
+            self.slips.push(Slip::PileOutOfRange(pile));
+            self.is_abandoned = pile == 1 || !PLAYABLE.contains(&pile);
+        }
+    }
+
+    fn hear_pile(&mut self, said: i64) {
+        if let Some(Pending::Move { pile, .. }) = self.pending {
+            // The old pile again is an echo or a refusal, and what follows will tell which.
+            if said == pile {
+                return;
+            }
+            self.pending = None;
+        }
+        self.seen.piles_after_moves += usize::from(!self.is_shown);
+        self.is_shown = true;
+        // A program may take the last stick for the loser without a word.
+        if said == self.pile || (said, self.pile) == (0, 1) {
+            return;
+        }
+        self.slips.push(Slip::WrongArithmetic { said, pile: self.pile });
+        self.is_abandoned = !PLAYABLE.contains(&said) || self.loser.is_some();
+        self.pile = said;
+        self.loser = self.turn.filter(|_| said == 1);
+    }
+
+    fn hear_move(&mut self, taken: i64) {
+        let pile = self.pile;
+        self.pending = None;
+        if self.turn == Some(Player::User) || pile == 0 {
+            return self.abandon(Slip::OutOfTurn(Player::Computer));
+        }
+        self.seen.starter.get_or_insert(Player::Computer);
+        if pile > 1 {
+            self.seen.computer_moves.push((pile, taken));
+        }
+        let missed = winning_move(pile).filter(|best| self.smart && *best != taken);
+        self.slips.extend(missed.map(|best| Slip::MissesWin { taken, pile, best }));
+        if taken < 1 {
+            self.slips.push(Slip::TakesNone { taken });
+        } else if taken > most(pile) {
+            self.slips.push(Slip::TakesTooMany { taken, pile });
+        }
+        match (0..pile).contains(&taken) || (pile, taken) == (1, 1) {
+            true => self.take(Player::Computer, taken),
+            false => self.is_abandoned = true,
+        }
+    }
+
+    fn hear_winner(&mut self, winner: Player) {
+        self.seen.winner = Some(winner);
+        match self.loser {
+            None => self.abandon(Slip::EarlyWinner { pile: self.pile }),
+            Some(loser) if loser == winner => self.abandon(Slip::WrongWinner { loser }),
+            Some(_) => {}
+        }
+    }
+
+    fn take(&mut self, player: Player, taken: i64) {
+        self.pile -= taken;
+        (self.turn, self.is_shown) = (Some(player.other()), false);
+        if self.pile == 1 {
+            self.loser.get_or_insert(player.other());
+        }
+        self.moves += 1;
+        if self.moves > MOST_MOVES {
+            self.abandon(Slip::Endless);
+        }
+    }
+
+    fn abandon(&mut self, slip: Slip) {
+        self.slips.push(slip);
+        self.is_abandoned = true;
+    }
+}

@@ -1,0 +1,180 @@
+//! Nim: the student writes the whole console game, and the harness plays the user.
+
+mod game;
+mod opponent;
+pub mod phrase;
+mod referee;
+mod score;
+mod slip;
+#[cfg(test)]
+mod tests;
+
+use anyhow::ensure;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use crate::base::Sources;
+use crate::base::digest::Digest;
+use crate::base::input::{InputError, whole};
+use crate::base::luck::Luck;
+use crate::exercise::console::{self, Limits, Terminal};
+use crate::exercise::{
+    Builder, Capabilities, CheckNote, Handout, Kind, Program, Referee, Replay, RunChoice, Runner,
+    Setup, case_of, fill_in,
+};
+use crate::language::rust::Package;
+use crate::language::rust::build::Build;
+use crate::results::{Case, Performance, Scheme};
+use crate::sandbox::Linked;
+use game::Game;
+use opponent::Opponent;
+use referee::{NimUser, PlayedGame};
+use slip::Property;
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    /// Fewer would let chance fail a fair program.
+    #[serde(deserialize_with = "whole::<200, 100_000, _, _>")]
+    games: u32,
+    #[serde(deserialize_with = "whole::<100_000, 100_000_000_000, _, _>")]
+    fuel: u64,
+    #[serde(deserialize_with = "whole::<2, 1024, _, _>")]
+    memory_mib: usize,
+    #[serde(deserialize_with = "whole::<1, 16_384, _, _>")]
+    output_kib: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { games: 1000, fuel: 20_000_000, memory_mib: 16, output_kib: 256 }
+    }
+}
+
+struct Nim {
+    name: String,
+    smart: bool,
+    settings: Settings,
+}
+
+pub fn random(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
+    load(&setup, false)
+}
+
+pub fn smart(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
+    load(&setup, true)
+}
+
+fn load(setup: &Setup, smart: bool) -> Result<Box<dyn Kind>, InputError> {
+    Ok(Box::new(Nim { name: setup.name.to_owned(), smart, settings: setup.settings()? }))
+}
+
+impl Nim {
+    fn limits(&self) -> Limits {
+        let Settings { fuel, memory_mib, output_kib, .. } = self.settings;
+        Limits { fuel, memory_mib, output_kib }
+    }
+
+    /// One game's record and transcript.
+    fn play(
+        &self,
+        module: &Linked<Terminal<NimUser>>,
+        seed: u64,
+        number: u32,
+    ) -> anyhow::Result<(PlayedGame, Vec<u8>)> {
+        let mut luck = Luck::new(seed, &[&self.name, &number.to_string()]);
+        let dice = luck.draw();
+        let referee = NimUser::new(Game::new(self.smart, Opponent::new(number, luck)));
+        let (referee, end) = console::converse(module, self.limits(), dice, referee)?;
+        Ok(referee.close(end))
+    }
+}
+
+/// A program that reads `stdin` hears nothing, and what it then does wrong is beside the point.
+fn blame_stdin(games: &mut [PlayedGame], files: &Sources) {
+    let was_played = games.iter().any(|game| game.seen.starter == Some(phrase::Player::User));
+    let Some(fault) = (!was_played).then(|| console::reads_stdin(files)).flatten() else { return };
+    for game in games {
+        game.breaches.truncate(1);
+        for breach in &mut game.breaches {
+            (breach.property, breach.fault) = (Property::Finishes, fault.clone());
+        }
+        game.seen = game::Seen { first_pile: game.seen.first_pile, ..game::Seen::default() };
+    }
+}
+
+impl Builder for Nim {
+    fn build(&self, runner: &Runner, file: &str, sources: &Sources) -> anyhow::Result<Build> {
+        console::build(runner, file, sources)
+    }
+}
+
+impl Referee for Nim {
+    fn scheme(&self) -> Scheme {
+        Scheme::ABSOLUTE
+    }
+
+    fn fingerprint(&self) -> String {
+        Digest::new(&self.name).and(self.smart.to_string()).and_settings(&self.settings).hex()
+    }
+
+    fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {
+        let module = runner.sandbox.compile(&program.code)?.link()?;
+        let play = |number| Ok(self.play(&module, runner.seed, number)?.0);
+        let games = (0..self.settings.games).into_par_iter().map(play);
+        let mut games: Vec<PlayedGame> = games.collect::<anyhow::Result<_>>()?;
+        blame_stdin(&mut games, &program.files);
+        Ok(Performance::weighing(score::judge(&games, self.smart)))
+    }
+
+    fn replay(
+        &self,
+        runner: &Runner,
+        program: &Program,
+        _: &[Program],
+        choice: RunChoice,
+    ) -> anyhow::Result<Replay> {
+        let (position, case) = case_of(self, runner, program, choice)?;
+        // A check that passed has no game of its own, so each shows a different one.
+        let number = choice.run.or(case.run).unwrap_or(position as u32);
+        ensure!(number < self.settings.games, "games run from 0 to {}", self.settings.games - 1);
+        let module = runner.sandbox.compile(&program.code)?.link()?;
+        let (record, transcript) = self.play(&module, runner.seed, number)?;
+        let transcript = String::from_utf8_lossy(&transcript);
+        let mut text = format!("game {number}; the user types «this»\n{}\n", transcript.trim_end());
+        text.extend(record.breaches.iter().map(|breach| format!("fault: {}\n", breach.fault)));
+        Ok(Replay::text(text))
+    }
+
+    fn check(&self, reference: Option<&Performance>) -> Vec<CheckNote> {
+        let cases = reference.iter().flat_map(|reference| &reference.cases);
+        let failure = |case: &Case| {
+            CheckNote::Failure(format!(
+                "the reference solution fails {}: {}",
+                case.name, case.summary
+            ))
+        };
+        cases.filter(|case| case.score != Some(100.0)).map(failure).collect()
+    }
+
+    fn capabilities(&self) -> Capabilities {
+        Capabilities { console: Some(self.limits()), ..Capabilities::default() }
+    }
+}
+
+impl Handout for Nim {
+    fn brief(&self, file: &str) -> anyhow::Result<String> {
+        let checks = score::judge(&[], self.smart);
+        let total: f64 = checks.iter().map(|check| check.weight).sum();
+        let shares: serde_json::Map<_, _> = (checks.into_iter())
+            .map(|check| (check.name, json!(format!("{}%", check.weight * 100.0 / total))))
+            .collect();
+        let more = json!({ "file": file, "name": self.name, "smart": self.smart, "share": shares });
+        fill_in(include_str!("brief.md"), &self.settings, more)
+    }
+
+    fn package(&self, _: &str) -> Option<Package> {
+        Some(Package { is_program: true, ..Package::default() })
+    }
+}

@@ -1,0 +1,99 @@
+//! A game's conversation: keeps the transcript, and ties each slip to its line.
+
+use super::game::{Game, Seen};
+use super::phrase::phrases;
+use super::slip::{Property, Slip};
+use crate::exercise::console::{End, User};
+use crate::results::Fault;
+
+const SHOWN_LINES: usize = 24;
+const SHOWN_CHARACTERS: usize = 160;
+/// How much of an endless flood is read.
+const FLOOD_BYTES: usize = 4 << 10;
+
+pub struct NimUser {
+    game: Game,
+    transcript: Vec<u8>,
+    /// How much of the transcript the game has been told of.
+    heard: usize,
+    breaches: Vec<Breach>,
+}
+
+/// A game's first slip against one property.
+pub struct Breach {
+    pub property: Property,
+    pub fault: Fault,
+    /// The transcript, up to the line at fault.
+    pub evidence: String,
+}
+
+pub struct PlayedGame {
+    pub seen: Seen,
+    pub breaches: Vec<Breach>,
+}
+
+impl NimUser {
+    pub fn new(game: Game) -> Self {
+        Self { game, transcript: Vec::new(), heard: 0, breaches: Vec::new() }
+    }
+
+    /// The game's record, and its whole transcript.
+    pub fn close(mut self, end: End) -> (PlayedGame, Vec<u8>) {
+        if matches!(&end, End::Fault(fault) if fault.name == Fault::TOO_MUCH_OUTPUT) {
+            self.transcript.truncate(self.heard + FLOOD_BYTES);
+        }
+        self.catch_up();
+        self.game.end(end);
+        self.note(self.transcript.len());
+        (PlayedGame { seen: self.game.seen, breaches: self.breaches }, self.transcript)
+    }
+
+    /// Text is read only when the program pauses, as a phrase may be printed in pieces.
+    fn catch_up(&mut self) {
+        let start = std::mem::replace(&mut self.heard, self.transcript.len());
+        for (phrase, end) in phrases(&self.transcript[start..]).collect::<Vec<_>>() {
+            self.game.hear(phrase);
+            self.note(start + end);
+        }
+    }
+
+    fn note(&mut self, at: usize) {
+        for slip in std::mem::take(&mut self.game.slips) {
+            if self.breaches.iter().all(|known| known.property != slip.property()) {
+                self.breaches.push(self.breach(&slip, at));
+            }
+        }
+    }
+
+    fn breach(&self, slip: &Slip, at: usize) -> Breach {
+        let rest = self.transcript[at..].iter().take_while(|&&byte| byte != b'\n').count();
+        let text = String::from_utf8_lossy(&self.transcript[..at + rest]);
+        let mut earlier = text.trim_end().lines();
+        let mut lines: Vec<String> = (earlier.by_ref().rev().take(SHOWN_LINES))
+            .map(|line| line.chars().take(SHOWN_CHARACTERS).collect())
+            .collect();
+        lines.extend(earlier.next().map(|_| "[...]".to_owned()));
+        lines.reverse();
+        let evidence = match lines.is_empty() {
+            true => "(nothing was printed)".to_owned(),
+            false => lines.join("\n") + "    <-- here",
+        };
+        Breach { property: slip.property(), fault: slip.fault(), evidence }
+    }
+}
+
+impl User for NimUser {
+    fn hear(&mut self, text: &[u8]) {
+        self.transcript.extend_from_slice(text);
+    }
+
+    fn answer(&mut self) -> Option<String> {
+        self.catch_up();
+        let answer = self.game.answer();
+        self.note(self.transcript.len());
+        let answer = answer?;
+        self.transcript.extend(format!("«{answer}»\n").bytes());
+        self.heard = self.transcript.len();
+        Some(answer)
+    }
+}

@@ -1,0 +1,91 @@
+//! The embedded SDK, compiled to wasm once.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use tempfile::TempDir;
+
+use super::Toolchain;
+use super::rustc::command;
+use crate::base::cache::Cache;
+use crate::base::digest::Digest;
+
+const PRINT_MACROS: &str = include_str!("../../../../templates/print.rs");
+
+/// The crates that every submission may use.
+pub const CRATES: [&str; 2] = ["botmark_sdk", "botmark_print"];
+
+/// A folder holding the [`CRATES`] as rlibs.
+pub struct Sdk(TempDir);
+
+impl Sdk {
+    pub fn build(toolchain: &Toolchain, cache: &Cache) -> anyhow::Result<Self> {
+        let folder = crate::base::scratch::folder("sdk")?;
+        let crates: [&[(&str, &str)]; 2] =
+            [botmark_sdk::source::FILES, &[("lib.rs", PRINT_MACROS)]];
+        // Each key takes in the crate before it, as an rlib fits only the very one it was built on.
+        let mut key = cache.key("sdk").and(toolchain.identity());
+        for (name, files) in CRATES.into_iter().zip(crates) {
+            key = key.and(name);
+            let rlib = library(toolchain, cache, &key, folder.path(), name, files)?;
+            key = key.and(rlib);
+        }
+        Ok(Self(folder))
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.0.path()
+    }
+}
+
+fn library(
+    toolchain: &Toolchain,
+    cache: &Cache,
+    key: &Digest,
+    folder: &Path,
+    name: &str,
+    files: &[(&str, &str)],
+) -> anyhow::Result<Vec<u8>> {
+    let rlib = folder.join(format!("lib{name}.rlib"));
+    if let Some(bytes) = cache.get(key) {
+        fs::write(rlib, &bytes)?;
+        return Ok(bytes);
+    }
+    let sources = folder.join(name);
+    fs::create_dir(&sources)?;
+    for (path, text) in files {
+        fs::write(sources.join(path), text)?;
+    }
+    let mut rustc = command(toolchain, folder, folder);
+    rustc.arg(format!("{name}/lib.rs")).args(["--edition=2024", "--crate-type=rlib", "-L", "."]);
+    if name != CRATES[0] {
+        rustc.args(["--extern", CRATES[0]]);
+    }
+    let output = rustc.args(["--crate-name", name]).output().context("cannot start rustc")?;
+    ensure!(
+        output.status.success(),
+        "rustc: {}: {}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    // Errors then read the same whether or not the SDK came from the cache.
+    fs::remove_dir_all(sources)?;
+    let bytes = fs::read(rlib)?;
+    cache.put(key, &bytes);
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_module_of_the_sdk_is_embedded() {
+        let files = botmark_sdk::source::FILES;
+        let (_, root) = files.iter().find(|(path, _)| *path == "lib.rs").unwrap();
+        for module in root.lines().filter_map(|line| {
+            line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';')
+        }) {
+            assert!(files.iter().any(|(path, _)| *path == format!("{module}.rs")), "{module}");
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The scratch copy that rustc works on, and the record of what it read.
+
+use std::fs;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::Recipe;
+use crate::base::Sources;
+use crate::language::rust::quality::check_depth;
+
+pub struct Stage(TempDir);
+
+/// What rustc's dependency file shows.
+pub enum Reads {
+    Inside(Vec<String>),
+    /// A file that is not the submission's, or an environment variable.
+    Outside,
+    /// It stopped before writing one.
+    Unknown,
+}
+
+impl Stage {
+    pub fn new(recipe: &Recipe) -> io::Result<Self> {
+        let stage = Self(crate::base::scratch::folder("build")?);
+        fs::create_dir(stage.output())?;
+        for (name, code) in recipe.libraries {
+            fs::write(stage.output().join(format!("lib{name}.rlib")), code)?;
+        }
+        for (path, text) in recipe.sources.iter().filter(|(path, _)| is_plain(path)) {
+            let mut text = vetted(path, text);
+            if path == recipe.root {
+                text += "\n#[macro_use] extern crate botmark_print; __botmark_print_used!();\n";
+                text += &recipe.appended;
+            }
+            let file = stage.sources().join(path);
+            fs::create_dir_all(file.parent().unwrap_or(stage.0.path()))?;
+            fs::write(file, text)?;
+        }
+        Ok(stage)
+    }
+
+    pub fn sources(&self) -> PathBuf {
+        self.0.path().join("sources")
+    }
+
+    pub fn output(&self) -> PathBuf {
+        self.0.path().join("output")
+    }
+
+    pub fn is_whole(&self, recipe: &Recipe) -> bool {
+        let mut staged = recipe.sources.keys().filter(|path| is_plain(path));
+        staged.all(|path| self.sources().join(path).is_file())
+    }
+
+    pub fn reads(&self, dep_info: &str, sources: &Sources) -> Reads {
+        match fs::read(self.output().join(dep_info)) {
+            Ok(text) => parse_reads(&String::from_utf8_lossy(&text), sources),
+            Err(_) => Reads::Unknown,
+        }
+    }
+}
+
+/// Other names could climb out of the stage, or forge a line of the dependency file.
+fn is_plain(path: &str) -> bool {
+    Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+        && !path.contains(|c: char| c.is_control() || c == '\\' || c == ':')
+}
+
+/// A file too deeply nested to parse safely becomes an error, for whichever crates use it.
+fn vetted(path: &str, text: &str) -> String {
+    match path.ends_with(".rs").then(|| check_depth(path, text)) {
+        Some(Err(deep)) => {
+            format!(
+                "{}compile_error!({:?});",
+                "\n".repeat(deep.line.saturating_sub(1)),
+                deep.message
+            )
+        }
+        _ => text.to_owned(),
+    }
+}
+
+fn parse_reads(dep_info: &str, sources: &Sources) -> Reads {
+    if dep_info.lines().any(|line| line.starts_with("# env-dep:")) {
+        return Reads::Outside;
+    }
+    // After the rule for each product, every input has a line of its own: `path:`.
+    let inputs = dep_info.lines().filter_map(|line| line.strip_suffix(':'));
+    let staged =
+        |input: &str| within(&input.replace("\\ ", " ")).filter(|path| sources.contains_key(path));
+    match inputs.map(staged).collect::<Option<Vec<_>>>() {
+        Some(files) if files.is_empty() => Reads::Unknown,
+        Some(files) => Reads::Inside(files),
+        None => Reads::Outside,
+    }
+}
+
+/// A path as rustc gives it, tidied; `None` if it is absolute or climbs out of the sources.
+pub fn within(path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in Path::new(path).components() {
+        match part {
+            Component::Normal(name) => parts.push(name.to_str()?),
+            Component::ParentDir => drop(parts.pop()?),
+            Component::CurDir => {}
+            Component::RootDir | Component::Prefix(_) => return None,
+        }
+    }
+    Some(parts.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_staged_files_count_as_inside() {
+        let sources = Sources::from(["a/b.rs", "my c.rs"].map(|path| (path.into(), String::new())));
+        let inside = "o.d: a/b.rs a/../my\\ c.rs\n\na/b.rs:\na/../my\\ c.rs:\n";
+        assert!(
+            matches!(parse_reads(inside, &sources), Reads::Inside(files) if files == ["a/b.rs", "my c.rs"])
+        );
+        for more in ["/etc/hosts:", "../sources/a/b.rs:", "../output/log:", "# env-dep:HOME"] {
+            assert!(
+                matches!(parse_reads(&format!("{inside}{more}\n"), &sources), Reads::Outside),
+                "{more}"
+            );
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! An exercise as Cargo sees it, in the students' kit.
+
+use std::path::PathBuf;
+
+/// A crate whose root is the exercise's file. It depends on the SDK and nothing else.
+pub struct Package {
+    /// Whether it has a `fn main`, for `cargo run`. Otherwise it is a library.
+    pub is_program: bool,
+    /// What tests call the library. `None` names it after the exercise.
+    pub crate_name: Option<String>,
+    pub edition: String,
+    /// The Cargo features that marking turns on.
+    pub features: Vec<String>,
+    pub allows_unsafe: bool,
+    /// The roots of its test crates, each among the released files.
+    pub tests: Vec<PathBuf>,
+    /// A native test for students to copy, which passes on the starter. In it, `{{ crate }}`
+    /// stands for the library's name.
+    pub sample_test: Option<String>,
+}
+
+impl Default for Package {
+    fn default() -> Self {
+        Self {
+            is_program: false,
+            crate_name: None,
+            edition: "2024".to_owned(),
+            features: Vec::new(),
+            allows_unsafe: false,
+            tests: Vec::new(),
+            sample_test: None,
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The six code-quality metrics. `docs/quality.md` states every rule and formula.
+//!
+//! A metric starts at 100 and loses points for each fault. Nothing is averaged over the code, so
+//! adding code cannot dilute a fault.
+
+mod commenting;
+mod depth;
+mod files;
+mod layout;
+mod names;
+mod nesting;
+mod outline;
+mod parameters;
+mod size;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod usage;
+mod walk;
+
+use std::collections::BTreeMap;
+
+use files::Source;
+pub use names::says_nothing;
+pub use syntax::{check_depth, same_tokens, with_syntax};
+use tokens::Lexed;
+
+use crate::language::quality::{Thresholds, tally};
+use crate::results::Quality;
+
+const METRICS: [&str; 6] = ["layout", "commenting", "names", "parameters", "size", "nesting"];
+/// Marks the files that rustc compiled. Both maps go from path to text.
+pub fn measure(
+    files: &BTreeMap<String, String>,
+    starter: &BTreeMap<String, String>,
+    thresholds: &Thresholds,
+) -> Quality {
+    syntax::on_parser_thread(|| {
+        let starter: Vec<Lexed> = starter.values().flat_map(|text| Lexed::new(text)).collect();
+        let sources = match files::own_code(files, &starter) {
+            Ok(sources) => sources,
+            Err(reason) => return tally(METRICS, METRICS.map(|_| vec![reason.clone()])),
+        };
+        tally(
+            METRICS,
+            [
+                sources.iter().flat_map(|source| layout::judge(source, thresholds)).collect(),
+                commenting::judge(&sources, &usage::substantial(&sources, &starter)),
+                sources.iter().flat_map(|source| names::judge(source, thresholds)).collect(),
+                sources.iter().flat_map(|source| parameters::judge(source, thresholds)).collect(),
+                sources.iter().flat_map(|source| size::judge(source, thresholds)).collect(),
+                sources.iter().flat_map(|source| nesting::judge(source, thresholds)).collect(),
+            ],
+        )
+    })
+}
+
+/// The section of the students' brief that says how quality is marked, in Markdown.
+pub fn describe(thresholds: &Thresholds) -> String {
+    let rules = [
+        layout::describe(thresholds),
+        commenting::describe(),
+        names::describe(thresholds),
+        parameters::describe(thresholds),
+        size::describe(thresholds),
+        nesting::describe(thresholds),
+    ];
+    let rows: Vec<String> = (METRICS.iter().zip(rules))
+        .map(|(metric, rule)| format!("- **{metric}**: {rule}\n"))
+        .collect();
+    format!(
+        "## Code quality\n\nThe automatic quality score is the mean of six metrics. Each starts \
+             at 100 and loses points, down to 0. Every deduction comes with a file, a line and a \
+             hint.\n\n{}\nCode in macros is judged like any other. Padding earns nothing, and nor \
+             does a starter file whose code you have not changed.\n",
+        rows.concat()
+    )
+}

@@ -1,0 +1,20 @@
+//! botmark grades students' programs in wasm sandboxes. `docs/architecture.md` is the map.
+//!
+//! This library serves botmark's own binary, fuzzers and benchmark, and may change in any release.
+
+pub mod base;
+pub mod cli;
+mod course;
+pub mod exercise;
+mod export;
+pub mod intake;
+pub mod kinds;
+mod kit;
+pub mod language;
+mod marking;
+mod moderation;
+mod pipeline;
+mod publication;
+mod report;
+pub mod results;
+pub mod sandbox;

@@ -1,0 +1,19 @@
+//! How much of a marking students are shown.
+
+use serde::Deserialize;
+
+/// The `[feedback]` table of `assignment.toml`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Disclosure {
+    pub hidden: Hidden,
+}
+
+/// What students are shown of hidden cases.
+#[derive(Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Hidden {
+    #[default]
+    Scores,
+    Everything,
+}

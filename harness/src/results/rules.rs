@@ -1,0 +1,53 @@
+//! The `[marking]` table of `assignment.toml`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::input::{percent, whole};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    /// Quality's share of an exercise. The rest is functionality.
+    #[serde(deserialize_with = "percent")]
+    pub quality: f64,
+    /// The comparative mark's share of a part that is marked both ways.
+    #[serde(deserialize_with = "percent")]
+    pub comparative: f64,
+    /// How many of a student's exercises count.
+    #[serde(deserialize_with = "whole::<1, 1000, _, _>")]
+    pub best: usize,
+    /// The class's benchmark is this percentile of its scores.
+    #[serde(deserialize_with = "percent")]
+    pub percentile: f64,
+    #[serde(deserialize_with = "percent")]
+    pub quality_floor: f64,
+    /// Automatic quality is scaled down when functionality is under this; 0 turns that off.
+    #[serde(deserialize_with = "percent")]
+    pub quality_gate: f64,
+    /// Markers whose inspection marks are further apart than this are listed.
+    #[serde(deserialize_with = "percent")]
+    pub disagreement: f64,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            quality: 30.0,
+            comparative: 50.0,
+            best: 4,
+            percentile: 90.0,
+            quality_floor: 50.0,
+            quality_gate: 40.0,
+            disagreement: 10.0,
+        }
+    }
+}
+
+impl Rules {
+    /// The most that exercises of these weights can add up to.
+    pub fn full_weight(&self, weights: impl Iterator<Item = f64>) -> f64 {
+        let mut weights: Vec<f64> = weights.collect();
+        weights.sort_by(|a, b| b.total_cmp(a));
+        weights.iter().take(self.best).sum()
+    }
+}
