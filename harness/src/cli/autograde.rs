@@ -51,16 +51,17 @@ impl Autograde {
         }
         let runner = Runner::new(&course.root, course.seed, Cache::open());
         let marked = Autograded::new(&runner, &course, submission)?;
-        let Some(total) = marked.total() else {
+        let view = marked.view();
+        let Some(total) = view.total else {
             // With no result, both systems show a failed run rather than a zero.
-            marked.notes().iter().for_each(|note| eprintln!("not marked: {}", plain_line(note)));
+            marked.causes().for_each(|note| eprintln!("not marked: {}", plain_line(note)));
             return Ok(ExitCode::FAILURE);
         };
         let result = match self.format {
             Format::Gradescope => {
-                gradescope::results(&marked, total, metadata.map_or(100.0, |m| m.points))
+                gradescope::results(&course, &view, total, metadata.map_or(100.0, |m| m.points))
             }
-            Format::GithubClassroom => classroom::result(&marked, total),
+            Format::GithubClassroom => classroom::result(&course, &view, total),
         };
         match &self.out {
             Some(path) => atomic::write(path, format!("{result:#}\n"))?,

@@ -6,9 +6,9 @@ use std::process::ExitCode;
 use super::{Global, graded};
 use crate::base::arithmetic::format_mark;
 use crate::base::terminal::{plain_line, show};
-use crate::marking::{Derivation, Step, derivation};
+use crate::marking::{Derivation, Step};
 use crate::report::text_table;
-use crate::results::Results;
+use crate::results::{Hidden, Results, StudentView};
 
 #[derive(clap::Args)]
 pub struct Explain {
@@ -26,37 +26,36 @@ impl Explain {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let results = Results::read(&graded::path(self.results.as_deref(), global)?)?;
         let student = graded::student(&results, &self.id)?;
-
-        let name = student.name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
-        let total = student.total.as_ref().map(|total| format!(", {}", format_mark(total.mark)));
-        let mut lines = vec![format!(
-            "{}{name}: {}{}",
-            student.id,
-            student.status.name(),
-            total.unwrap_or_default()
-        )];
-        let made = &results.provenance;
-        lines.push(format!("botmark {}, {}, wasmtime {}", made.botmark, made.rustc, made.wasmtime));
-        lines.extend(student.record.handed_in.iter().map(|time| format!("handed in {time}")));
-        if !self.for_student {
-            lines.push(format!("seed {}", made.seed));
-            lines.extend(student.record.notes.iter().map(|note| format!("note: {note}")));
-        }
-        let mut text: String = lines.iter().map(|line| plain_line(line) + "\n").collect();
-        let Derivation { exercises, total } = derivation(&results, student);
-        for (name, steps) in exercises.into_iter().chain([("total".to_owned(), total)]) {
-            text += &format!("\n{}\n{}", plain_line(&name), self.table(steps));
-        }
-        show(
-            &(text
-                + "\nFigures are rounded for showing only, so a last digit may seem off by one.\n"),
-        )?;
+        let text = if self.for_student {
+            let view = StudentView::new(&results, student, &[], Hidden::Scores);
+            explanation(&view, Vec::new(), Derivation::for_student(&view))
+        } else {
+            let view = StudentView::new(&results, student, &[], Hidden::Everything);
+            let mut staff_lines = vec![format!("seed {}", results.provenance.seed)];
+            staff_lines.extend(student.record.notes.iter().map(|note| format!("note: {note}")));
+            explanation(&view, staff_lines, Derivation::for_staff(&view, student))
+        };
+        show(&text)?;
         Ok(ExitCode::SUCCESS)
     }
+}
 
-    fn table(&self, steps: Vec<Step>) -> String {
-        let steps = steps.into_iter().filter(|step| !(self.for_student && step.private));
-        let rows: Vec<_> = steps.map(|step| vec![step.label, step.value, step.working]).collect();
-        text_table::render(&rows, "  ")
+fn explanation(view: &StudentView, staff_lines: Vec<String>, derivation: Derivation) -> String {
+    let name = view.name.map(|name| format!(" ({name})")).unwrap_or_default();
+    let total = view.total.map(|total| format!(", {}", format_mark(total))).unwrap_or_default();
+    let mut lines =
+        vec![format!("{}{name}: {}{total}", view.id, view.status.name()), view.tools.clone()];
+    lines.extend(view.hand_in.time.map(|time| format!("handed in {time}")));
+    lines.extend(staff_lines);
+    let mut text: String = lines.iter().map(|line| plain_line(line) + "\n").collect();
+    let Derivation { exercises, total } = derivation;
+    for (name, steps) in exercises.into_iter().chain([("total".to_owned(), total)]) {
+        text += &format!("\n{}\n{}", plain_line(&name), table(steps));
     }
+    text + "\nFigures are rounded for showing only, so a last digit may seem off by one.\n"
+}
+
+fn table(steps: Vec<Step>) -> String {
+    let rows = steps.into_iter().map(|step| vec![step.label, step.value, step.working]);
+    text_table::render(&rows.collect::<Vec<_>>(), "  ")
 }

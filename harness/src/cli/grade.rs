@@ -60,7 +60,7 @@ impl Grade {
         let pages = phase("pages", || {
             let recorder = pipeline::Recorder::new(&runner, &course, &intake, &results);
             let clips = |student: &_, work: &_| recorder.clips(student, work);
-            report::Pages::stage(&out, &course.feedback, &intake, &results, clips)
+            report::Pages::stage(&out, &runner.cache, &course.feedback, &intake, &results, clips)
         })?;
         phase("reports", || results::write(&out, &results).and_then(|()| pages.commit(&results)))?;
         if let Some(file) = &self.timings {

@@ -6,19 +6,12 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
 use super::{Program, Referee, Replay, RunChoice, Runner};
 use crate::base::digest::Digest;
-use crate::results::Audience;
-
-/// JSON, gzipped, in base64: small, and with no character that means anything in a page.
-#[derive(Serialize, Deserialize)]
-pub struct Clip {
-    whole: String,
-    without_classmates: Option<String>,
-}
+use crate::results::Clip;
 
 /// Where the cache keeps one program's clips.
 pub struct ClipKeys(Digest);
@@ -48,11 +41,6 @@ impl Clip {
             whole: pack(recording)?,
             without_classmates: less.as_ref().map(pack).transpose()?,
         })
-    }
-
-    pub fn packed(&self, audience: Audience) -> &str {
-        let less = self.without_classmates.as_ref().filter(|_| audience == Audience::Everyone);
-        less.unwrap_or(&self.whole)
     }
 }
 

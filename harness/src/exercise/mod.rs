@@ -15,11 +15,13 @@ pub mod tournament;
 
 pub use brief::fill_in;
 pub use builder::{Builder, Program};
-pub use clip::{Clip, ClipKeys};
+pub use clip::ClipKeys;
 pub use contest::{Contest, Standings};
 pub use handout::Handout;
 pub use overtime::Overtime;
-pub use referee::{Capabilities, CheckNote, Referee, Replay, RunChoice, case_of, position_of};
+pub use referee::{
+    Capabilities, CheckNote, Referee, Replay, ReplayCheck, RunChoice, case_of, position_of,
+};
 pub use runner::Runner;
 pub use setup::Setup;
 

@@ -1,7 +1,6 @@
 //! Runs in a maze, frame by frame, in the terms that the player draws.
 
 use serde::Serialize;
-use serde_json::Value;
 
 /// How much of a message is shown.
 const PREVIEW: usize = 32;
@@ -49,9 +48,6 @@ pub struct Run {
     /// What earlier runs left at the nodes.
     pub messages: Vec<Message>,
     pub frames: Vec<Frame>,
-    /// What this run should have put in a performance's `detail`, by JSON pointer.
-    #[serde(skip)]
-    pub figures: Vec<(String, Value)>,
 }
 
 /// The whole state after one move or tick, so that the player can jump to any.
@@ -130,17 +126,37 @@ impl Line {
 }
 
 impl Recording {
-    /// What a student may see, if that is less than all of it.
+    /// What a student may see, if that is less than all of it. Each field is named, so that a new
+    /// one cannot be shown unawares.
     pub fn without_classmates(&self) -> Option<Self> {
         let is_classmate = |family: usize| self.families[family].role == Role::Classmate;
-        let classmates: Vec<usize> =
-            (0..self.families.len()).filter(|&f| is_classmate(f)).collect();
-        let mut less = (!classmates.is_empty()).then(|| self.clone())?;
-        classmates.iter().for_each(|&family| less.families[family].role = Role::Withheld);
-        for frame in less.runs.iter_mut().flat_map(|run| &mut run.frames) {
-            frame.bots.retain(|token| !is_classmate(token.family));
-            classmates.iter().for_each(|&family| frame.totals[family] = 0);
-        }
-        Some(less)
+        let side = |side: &Side| Side {
+            name: side.name.clone(),
+            role: if side.role == Role::Classmate { Role::Withheld } else { side.role },
+        };
+        let total = |(family, total): (usize, &u32)| if is_classmate(family) { 0 } else { *total };
+        let frame = |frame: &Frame| Frame {
+            bots: frame.bots.iter().filter(|token| !is_classmate(token.family)).copied().collect(),
+            totals: frame.totals.iter().enumerate().map(total).collect(),
+            countdown: frame.countdown,
+            wrote: frame.wrote.clone(),
+            lines: frame.lines.clone(),
+        };
+        let run = |run: &Run| Run {
+            number: run.number,
+            title: run.title.clone(),
+            result: run.result.clone(),
+            best: run.best.clone(),
+            messages: run.messages.clone(),
+            frames: run.frames.iter().map(frame).collect(),
+        };
+        (0..self.families.len()).any(is_classmate).then(|| Self {
+            picture: self.picture.clone(),
+            nodes: self.nodes.clone(),
+            ids: self.ids.clone(),
+            families: self.families.iter().map(side).collect(),
+            unit: self.unit,
+            runs: self.runs.iter().map(run).collect(),
+        })
     }
 }

@@ -1,6 +1,8 @@
 //! Running a program under an exercise's rules.
 
 use anyhow::Context;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
 
 use super::recording::Recording;
 use super::{Contest, Program, Runner, console};
@@ -65,15 +67,31 @@ pub struct Replay {
     pub text: String,
     /// For the player. Without one, pages show the text.
     pub recording: Option<Recording>,
+    /// Without one, a marked run is checked by judging its case again.
+    pub check: Option<ReplayCheck>,
+}
+
+/// Tells whether a replay had the result that a performance's `detail` records.
+pub struct ReplayCheck(Box<dyn Fn(&RawValue) -> bool + Send + Sync>);
+
+impl ReplayCheck {
+    /// `D` is the type that the kind stores as its detail.
+    pub fn new<D: DeserializeOwned>(agrees: impl Fn(D) -> bool + Send + Sync + 'static) -> Self {
+        Self(Box::new(move |detail| serde_json::from_str(detail.get()).is_ok_and(&agrees)))
+    }
+
+    pub fn agrees_with(&self, detail: &RawValue) -> bool {
+        self.0(detail)
+    }
 }
 
 impl Replay {
     pub fn text(text: String) -> Self {
-        Self { text, recording: None }
+        Self { text, recording: None, check: None }
     }
 }
 
-/// The case that `which` names and its place among the program's, for a kind that can find one
+/// The case that `choice` names and its place among the program's, for a kind that can find one
 /// case only by running them all.
 pub fn case_of(
     kind: &dyn Referee,

@@ -2,16 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::feedback::{feedback, rounded};
-use crate::pipeline::Autograded;
+use super::feedback::{feedback, notes, rounded};
+use crate::course::Course;
+use crate::results::StudentView;
 
 /// One test that carries the whole mark: the reporter adds tests up, and knows no best-of rule.
-pub fn result(marked: &Autograded<'_>, total: f64) -> Value {
-    let feedback = marked.answers().map(|(exercise, answer)| feedback(exercise, answer));
-    let message: Vec<String> = marked.notes().into_iter().chain(feedback).collect();
+pub fn result(course: &Course, view: &StudentView, total: f64) -> Value {
+    let feedback = view.answers().map(|answer| feedback(course, answer));
+    let message: Vec<String> = notes(course, view).into_iter().chain(feedback).collect();
     // `fail` fails the whole job, which a partial mark should not.
     let status = if total > 0.0 { "pass" } else { "fail" };
-    let title = Some(marked.course.title.as_str()).filter(|title| !title.is_empty());
+    let title = Some(course.title.as_str()).filter(|title| !title.is_empty());
     json!({
         "version": 1,
         "status": status,

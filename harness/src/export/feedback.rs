@@ -1,28 +1,31 @@
 //! What an autograder tells the student.
 
-use crate::base::arithmetic::{format_mark, weighted_mean};
-use crate::course::Exercise;
+use crate::base::arithmetic::format_mark;
+use crate::course::{Course, Exercise};
 use crate::report::self_test;
-use crate::results::Answer;
+use crate::results::{AnswerView, HandInStatus, Scheme, StudentView};
 
-pub fn has_hidden_cases(answer: &Answer) -> bool {
-    answer.performance.iter().flat_map(|performance| &performance.cases).any(|case| case.hidden)
+/// What the self-test would say.
+pub fn feedback(course: &Course, answer: &AnswerView) -> String {
+    let exercise = course.exercises.iter().find(|exercise| exercise.name == answer.name);
+    self_test::feedback(answer, exercise.map_or("", |exercise| &exercise.file))
 }
 
-/// What the self-test would say, with nothing of the hidden cases.
-pub fn feedback(exercise: &Exercise, answer: &Answer) -> String {
-    let mut released = answer.clone();
-    if let Some(performance) = released.performance.as_mut().filter(|_| has_hidden_cases(answer)) {
-        performance.cases.retain(|case| !case.hidden);
-        performance.tables.clear();
-        let scores = performance.cases.iter().filter_map(|case| Some((case.score?, case.weight)));
-        performance.absolute = Some(weighted_mean(scores));
+/// What there is to say besides the feedback on each exercise.
+pub fn notes(course: &Course, view: &StudentView) -> Vec<String> {
+    let mut notes = view.hand_in.notes.clone();
+    if view.hand_in.status != HandInStatus::Accepted {
+        notes.insert(0, "This hand-in was not marked:".to_owned());
     }
-    // The student's kit has another seed, so a run's number means nothing there.
-    for case in released.performance.iter_mut().flat_map(|performance| &mut performance.cases) {
-        case.run = None;
+    for exercise in course.exercises.iter().filter(|exercise| !exercise.kind.scheme().absolute) {
+        let name = &exercise.name;
+        notes.push(format!("{name} is marked against the class, so it is left out here."));
     }
-    self_test::text(&released, &exercise.file, &[])
+    let is_compared = |exercise: &Exercise| exercise.kind.scheme() != Scheme::ABSOLUTE;
+    if course.exercises.iter().any(is_compared) {
+        notes.push("These are absolute marks; comparative ones need the whole class.".to_owned());
+    }
+    notes
 }
 
 /// A mark as a JSON number that reads as it does everywhere else.

@@ -5,10 +5,11 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::feedback::{feedback, has_hidden_cases, rounded};
+use super::feedback::{feedback, notes, rounded};
 use crate::base::arithmetic::format_mark;
 use crate::base::input::{InputError, parse_number, read_text};
-use crate::pipeline::Autograded;
+use crate::course::Course;
+use crate::results::StudentView;
 
 const METADATA_LIMIT: u64 = 32 << 20;
 
@@ -42,25 +43,23 @@ impl Metadata {
 
 /// Feedback on released cases shows at once. A mark that rests on hidden ones waits for publication,
 /// or resubmitting would probe them.
-pub fn results(marked: &Autograded<'_>, total: f64, points: f64) -> Value {
-    let possible = marked.course.full_weight(marked.exercises.iter().copied());
-    let counted = marked.student.total.iter().flat_map(|total| &total.counted);
+pub fn results(course: &Course, view: &StudentView, total: f64, points: f64) -> Value {
     let mut tests = Vec::new();
-    for (number, (exercise, answer)) in (1..).zip(marked.answers()) {
-        let name = &exercise.name;
-        let mut cases = answer.performance.iter().flat_map(|performance| &performance.cases);
-        let runs_cleanly = answer.counts() && cases.all(|case| case.hidden || case.fault.is_none());
+    for (number, (exercise, answer)) in (1..).zip(&view.exercises) {
+        let name = answer.name;
+        let runs_cleanly =
+            answer.counts && answer.cases.iter().all(|case| case.details.fault.is_none());
         tests.push(json!({
             "name": format!("{name}: feedback"),
             "number": format!("{number}.1"),
             "status": if runs_cleanly { "passed" } else { "failed" },
-            "output": feedback(exercise, answer),
+            "output": feedback(course, answer),
         }));
-        let Some(marks) = &answer.marks else { continue };
+        let Some(marks) = answer.parts else { continue };
         let [functionality, quality] =
             [marks.functionality.mark, marks.quality.mark].map(format_mark);
-        let counts = counted.clone().any(|counted| counted == name);
-        let worth = if counts { exercise.weight / possible * points } else { 0.0 };
+        let counts = view.counts(name);
+        let worth = if counts { exercise.weight / view.full_weight * points } else { 0.0 };
         tests.push(json!({
             "name": format!("{name}: mark{}", if counts { "" } else { " (not counted)" }),
             "number": format!("{number}.2"),
@@ -70,12 +69,12 @@ pub fn results(marked: &Autograded<'_>, total: f64, points: f64) -> Value {
                 "{} of 100: functionality {functionality}, quality {quality}",
                 format_mark(marks.mark)
             ),
-            "visibility": if has_hidden_cases(answer) { "after_published" } else { "visible" },
+            "visibility": if answer.has_hidden_cases { "after_published" } else { "visible" },
         }));
     }
     json!({
         "score": rounded(total * (points / 100.0)),
-        "output": marked.notes().join("\n"),
+        "output": notes(course, view).join("\n"),
         // Other formats would take `Vec<T>` in a compiler's message for HTML.
         "output_format": "text",
         "test_output_format": "text",

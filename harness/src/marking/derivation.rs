@@ -1,12 +1,13 @@
 //! One student's mark, step by step, from raw results to the total.
 //!
 //! Every value is one that marking stored or computes with the same function, so the steps cannot
-//! disagree with the mark.
+//! disagree with the mark. They are made of the student's view; `staff`, where it is given, is the
+//! stored record, which adds the steps that only staff see.
 
 use crate::base::arithmetic::{counted, format_mark, weighted_mean};
 use crate::results::{
-    Answer, Curve, ExerciseSummary, HandInStatus, Marks, Override, Part, Performance, Results,
-    Rules, Student, Total,
+    Answer, AnswerView, Curve, ExerciseView, HandInStatus, Marks, Override, Part, Rules, Student,
+    StudentView, Total,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -23,62 +24,72 @@ pub struct Step {
     pub working: String,
     /// As every output shows it. Empty for a remark, or where there is no mark.
     pub value: String,
-    /// It names a hidden case or quotes staff, so students must not see it.
-    pub private: bool,
 }
 
 impl Step {
     fn new(label: impl Into<String>, working: impl Into<String>, value: Option<f64>) -> Self {
         let value = value.map(format_mark).unwrap_or_default();
-        Self { label: label.into(), working: working.into(), value, private: false }
-    }
-
-    fn private(self, private: bool) -> Self {
-        Self { private, ..self }
+        Self { label: label.into(), working: working.into(), value }
     }
 }
 
-pub fn derivation(results: &Results, student: &Student) -> Derivation {
-    let steps = |(answer, exercise): (&Answer, &ExerciseSummary)| {
-        (exercise.name.clone(), exercise_steps(answer, exercise, results))
-    };
-    Derivation {
-        exercises: student.exercises.iter().zip(&results.exercises).map(steps).collect(),
-        total: total_steps(results, student),
+impl Derivation {
+    pub fn for_student(view: &StudentView) -> Self {
+        Self::new(view, None)
+    }
+
+    /// `view` is of `student`, with no case withheld.
+    pub fn for_staff(view: &StudentView, student: &Student) -> Self {
+        Self::new(view, Some(student))
+    }
+
+    fn new(view: &StudentView, staff: Option<&Student>) -> Self {
+        let steps = |(index, (exercise, answer)): (usize, &(ExerciseView, AnswerView))| {
+            let staff = staff.and_then(|student| student.exercises.get(index));
+            (exercise.name.clone(), exercise_steps(view, exercise, answer, staff))
+        };
+        let exercises = view.exercises.iter().enumerate().map(steps).collect();
+        Self { exercises, total: total_steps(view, staff) }
     }
 }
 
-fn exercise_steps(answer: &Answer, exercise: &ExerciseSummary, results: &Results) -> Vec<Step> {
-    let rules = &results.rules;
-    let mut steps = Vec::new();
-    let earned = answer.earned();
-    match (answer.parts(), answer.performance.as_ref().filter(|_| answer.counts())) {
-        (Some(marks), Some(performance)) => {
-            steps.extend(absolute(performance, marks));
-            steps.extend(comparative(performance, marks, exercise, results));
+fn exercise_steps(
+    view: &StudentView,
+    exercise: &ExerciseView,
+    answer: &AnswerView,
+    staff: Option<&Answer>,
+) -> Vec<Step> {
+    let (rules, mut steps) = (view.rules, Vec::new());
+    match answer.parts {
+        Some(marks) if answer.counts && answer.was_run => {
+            steps.extend(absolute(answer, marks, staff.is_some()));
+            steps.extend(comparative(view, exercise, marks, staff.is_some()));
             steps.push(part("functionality", &marks.functionality, rules));
-            steps.extend(quality(answer, marks, exercise, rules));
+            steps.extend(quality(answer, marks, exercise, rules, staff));
             let parts = [marks.functionality.mark, marks.quality.mark];
-            steps.push(Step::new("mark", blend(parts, rules.quality), earned));
+            steps.push(Step::new("mark", blend(parts, rules.quality), answer.earned));
         }
-        (Some(_), None) => steps.push(Step::new("mark", answer.note().unwrap_or_default(), earned)),
-        (None, _) => {
-            steps.push(Step::new("cause", answer.note().unwrap_or_default(), None).private(true));
+        Some(_) => {
+            steps.push(Step::new("mark", answer.shortfall.as_deref().unwrap_or(""), answer.earned));
+        }
+        None => {
+            steps.extend(staff.map(|it| Step::new("cause", it.note().unwrap_or_default(), None)));
             steps.push(Step::new("mark", "botmark left it for the instructor to mark", None));
         }
     }
-    steps.extend(answer.overridden.iter().flat_map(overriding));
+    if answer.is_overridden {
+        steps.extend(overriding(answer.mark, staff.and_then(|it| it.overridden.as_ref())));
+    }
     steps
 }
 
-fn absolute(performance: &Performance, marks: &Marks) -> Vec<Step> {
-    let cases = &performance.cases;
+fn absolute(answer: &AnswerView, marks: &Marks, lists_hidden: bool) -> Vec<Step> {
+    let cases = &answer.cases;
     let is_even = cases.iter().all(|case| case.weight == cases[0].weight);
     let mut steps = Vec::new();
-    for case in cases {
+    for case in cases.iter().filter(|case| lists_hidden || !case.hidden) {
         let weight = if is_even { String::new() } else { format!(" (weight {})", case.weight) };
-        let working = format!("{}{weight}", case.summary);
-        steps.push(Step::new(&case.name, working, case.score).private(case.hidden));
+        steps.push(Step::new(&case.name, format!("{}{weight}", case.details.summary), case.score));
     }
     if let Some(absolute) = marks.functionality.absolute {
         let scores = cases.iter().filter_map(|case| Some((case.score?, case.weight)));
@@ -99,40 +110,41 @@ fn absolute(performance: &Performance, marks: &Marks) -> Vec<Step> {
 }
 
 fn comparative(
-    performance: &Performance,
+    view: &StudentView,
+    exercise: &ExerciseView,
     marks: &Marks,
-    exercise: &ExerciseSummary,
-    results: &Results,
+    lists_hidden: bool,
 ) -> Vec<Step> {
     let Some(curve) = exercise.scheme.comparative else { return Vec::new() };
-    let benchmarks = &exercise.benchmarks;
-    let frozen = results.frozen_by.map(|number| format!(", frozen by publication {number}"));
+    let frozen = view.frozen_by.map(|number| format!(", frozen by publication {number}"));
     let source = format!(
         "percentile {} of the class's {}, or the floor if that is higher{}",
-        results.rules.percentile,
-        counted(benchmarks.attempts, "attempt"),
+        view.rules.percentile,
+        counted(exercise.benchmark_answers, "attempt"),
         frozen.unwrap_or_default()
     );
     let mut steps = vec![Step::new("benchmarks", source, None)];
-    for measure in &performance.measures {
-        let (class, floor) = benchmarks.class_and_floor(measure);
-        let is_hidden =
-            performance.cases.iter().any(|case| case.hidden && case.name == measure.name);
-        let mark = curve.mark(measure.value, class.max(floor));
-        let working = share(curve, measure.value, class, floor);
-        let label = format!("{} against the class", measure.name);
-        steps.push(Step::new(label, working, Some(mark)).private(is_hidden));
+    for it in exercise.comparisons.iter().filter(|it| lists_hidden || !it.hidden) {
+        let mark = curve.mark(it.value, it.class.max(it.floor));
+        let working = share(curve, it.value, it.class, it.floor);
+        steps.push(Step::new(format!("{} against the class", it.name), working, Some(mark)));
     }
-    let working = format!("the mean of {}", counted(performance.measures.len(), "comparison"));
+    let working = format!("the mean of {}", counted(exercise.compared, "comparison"));
     steps.push(Step::new("comparative functionality", working, marks.functionality.comparative));
     steps
 }
 
-fn quality(answer: &Answer, marks: &Marks, exercise: &ExerciseSummary, rules: &Rules) -> Vec<Step> {
+fn quality(
+    answer: &AnswerView,
+    marks: &Marks,
+    exercise: &ExerciseView,
+    rules: &Rules,
+    staff: Option<&Answer>,
+) -> Vec<Step> {
     let metrics = answer.quality.iter().flat_map(|quality| &quality.metrics);
     let listed: Vec<String> =
         metrics.map(|metric| format!("{} {}", metric.name, format_mark(metric.score))).collect();
-    let score = answer.metrics();
+    let score = answer.quality.map_or(0.0, |quality| quality.score);
     let mut steps =
         vec![Step::new("metrics", format!("the mean of {}", listed.join(", ")), Some(score))];
     let scaled = if marks.quality_scale < 1.0 {
@@ -141,70 +153,71 @@ fn quality(answer: &Answer, marks: &Marks, exercise: &ExerciseSummary, rules: &R
     } else {
         String::new()
     };
-    for inspection in &answer.inspections {
+    for inspection in staff.iter().flat_map(|answer| &answer.inspections) {
         let stale = if inspection.stale { "of earlier work, so not counted" } else { "" };
         let parts = [inspection.marker.as_str(), stale, &inspection.comment];
         let working = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(": ");
-        steps.push(Step::new("inspection", working, Some(inspection.mark)).private(true));
+        steps.push(Step::new("inspection", working, Some(inspection.mark)));
     }
-    let working = match answer.current_inspections().count() {
+    let working = match answer.inspections {
         0 => format!("automatic: {}{scaled}", format_mark(score)),
         1 => "by inspection".to_owned(),
         markers => format!("by inspection: the mean of {markers} markers' marks"),
     };
     steps.push(Step::new("absolute quality", working, marks.quality.absolute));
     if let Some(mark) = marks.quality.comparative {
-        let share = share(Curve::Share, score, exercise.benchmarks.quality, rules.quality_floor);
+        let share = share(Curve::Share, score, exercise.quality_benchmark, rules.quality_floor);
         steps.push(Step::new("comparative quality", share + &scaled, Some(mark)));
     }
     steps.push(part("quality", &marks.quality, rules));
     steps
 }
 
-fn total_steps(results: &Results, student: &Student) -> Vec<Step> {
-    let notes = student.record.notes.join("; ");
-    let mut steps =
-        match (student.standing, Total::earned(student, &results.exercises, &results.rules)) {
-            (HandInStatus::Accepted, Some(total)) => sum(results, student, &total),
-            (HandInStatus::Rejected, _) => {
-                vec![Step::new("total", format!("rejected: {notes}"), Some(0.0))]
-            }
-            (HandInStatus::Missing, _) => vec![Step::new("total", "nothing was handed in", None)],
-            (HandInStatus::Accepted, None) => {
-                vec![Step::new("total", "an exercise has no mark yet", None)]
-            }
-            (HandInStatus::NeedsAttention, _) => vec![
-                Step::new("cause", notes, None).private(true),
-                Step::new("total", "the instructor must look at the hand-in", None),
-            ],
-        };
-    steps.extend(student.overridden.iter().flat_map(overriding));
+fn total_steps(view: &StudentView, staff: Option<&Student>) -> Vec<Step> {
+    let notes = staff.map_or(&view.hand_in.notes, |student| &student.record.notes).join("; ");
+    let mut steps = match (view.hand_in.status, &view.earned) {
+        (HandInStatus::Accepted, Some(total)) => sum(view, total),
+        (HandInStatus::Rejected, _) => {
+            vec![Step::new("total", format!("rejected: {notes}"), Some(0.0))]
+        }
+        (HandInStatus::Missing, _) => vec![Step::new("total", "nothing was handed in", None)],
+        (HandInStatus::Accepted, None) => {
+            vec![Step::new("total", "an exercise has no mark yet", None)]
+        }
+        (HandInStatus::NeedsAttention, _) => {
+            let cause = staff.map(|_| Step::new("cause", notes, None));
+            let total = Step::new("total", "the instructor must look at the hand-in", None);
+            cause.into_iter().chain([total]).collect()
+        }
+    };
+    if view.is_overridden {
+        steps.extend(overriding(view.total, staff.and_then(|it| it.overridden.as_ref())));
+    }
     steps
 }
 
-fn sum(results: &Results, student: &Student, total: &Total) -> Vec<Step> {
-    let possible = Total::possible(&results.exercises, &results.rules);
+fn sum(view: &StudentView, total: &Total) -> Vec<Step> {
     let mut steps = Vec::new();
-    for (answer, exercise) in student.exercises.iter().zip(&results.exercises) {
-        let mark = answer.marks.as_ref().map_or(0.0, |marks| marks.mark);
-        let share = exercise.weight / possible;
-        let (working, points) = if total.counted.contains(&exercise.name) {
+    for (exercise, answer) in &view.exercises {
+        let mark = answer.mark.unwrap_or(0.0);
+        let share = exercise.weight / view.full_weight;
+        let (working, points) = if view.counts(&exercise.name) {
             (format!("{}% of {}", percent(share * 100.0), format_mark(mark)), Some(mark * share))
         } else if exercise.weight == 0.0 {
             ("for feedback only".to_owned(), None)
         } else {
-            (format!("{} is not among the best {}", format_mark(mark), results.rules.best), None)
+            (format!("{} is not among the best {}", format_mark(mark), view.rules.best), None)
         };
         steps.push(Step::new(&exercise.name, working, points));
     }
     let working = format!("the sum over {}", counted(total.counted.len(), "exercise"));
-    let record = &student.record;
-    if record.penalty_percent > 0.0 {
+    let hand_in = &view.hand_in;
+    if hand_in.penalty_percent > 0.0 {
         steps.push(Step::new("before the penalty", working, Some(total.before_penalty)));
         let (before, lost) =
-            (format_mark(total.before_penalty), percent(record.penalty_percent.min(100.0)));
+            (format_mark(total.before_penalty), percent(hand_in.penalty_percent.min(100.0)));
         let working =
-            format!("{before} less {lost}%, for {} late", counted(record.days_late, "day"));
+            format!("{before} less {lost}%, for {} late", counted(hand_in.days_late, "day"));
         steps.push(Step::new("total", working, Some(total.mark)));
     } else {
         steps.push(Step::new("total", working, Some(total.mark)));
@@ -212,9 +225,9 @@ fn sum(results: &Results, student: &Student, total: &Total) -> Vec<Step> {
     steps
 }
 
-fn overriding(decision: &Override) -> Vec<Step> {
-    let remark = decision.remark().map(|remark| Step::new("override", remark, None).private(true));
-    let mark = Step::new("overridden to", "set by the instructor", Some(decision.mark));
+fn overriding(mark: Option<f64>, staff: Option<&Override>) -> Vec<Step> {
+    let remark = staff.and_then(Override::remark).map(|remark| Step::new("override", remark, None));
+    let mark = Step::new("overridden to", "set by the instructor", mark);
     remark.into_iter().chain([mark]).collect()
 }
 

@@ -7,7 +7,7 @@ mod exercise;
 mod tests;
 mod total;
 
-pub use derivation::{Derivation, Step, derivation};
+pub use derivation::{Derivation, Step};
 pub use exercise::mark_attempt;
 
 use crate::results::{Benchmarks, HandInStatus, MarkStatus, Results, Total};

@@ -6,8 +6,8 @@ use super::benchmark::percentile;
 use super::*;
 use crate::base::arithmetic::format_mark;
 use crate::results::{
-    Answer, AnswerStatus, Curve, ExerciseSummary, HandIn, Measure, Metric, Override, Performance,
-    Quality, Rules, Scheme, Student,
+    Answer, AnswerStatus, Curve, ExerciseSummary, HandIn, Hidden, Measure, Metric, Override,
+    Performance, Quality, Rules, Scheme, Student, StudentView,
 };
 
 const BOTH: Scheme =
@@ -115,7 +115,8 @@ fn overrides_come_before_the_best_and_the_penalty_and_the_total_s_comes_last() {
     assert_eq!(totals(&results), ["72.00"]);
     results.students[0].overridden = set(99.0);
     mark_class(&mut results);
-    let steps = derivation(&results, &results.students[0]).total;
+    let view = StudentView::new(&results, &results.students[0], &[], Hidden::Scores);
+    let steps = Derivation::for_student(&view).total;
     let values: Vec<&str> = steps.iter().map(|step| step.value.as_str()).collect();
     assert_eq!(values, ["", "45.00", "35.00", "80.00", "72.00", "99.00"]);
 }

@@ -10,14 +10,11 @@ use crate::course::{Course, Exercise};
 use crate::exercise::Runner;
 use crate::intake::Submission;
 use crate::marking::mark_class;
-use crate::results::{Answer, ExerciseSummary, HandInStatus, Results, Scheme, Student};
+use crate::results::{
+    ExerciseSummary, HandInStatus, Hidden, Results, Scheme, Student, StudentView,
+};
 
-pub struct Autograded<'a> {
-    pub course: &'a Course,
-    /// In the order of the student's attempts, if there are any.
-    pub exercises: Vec<&'a Exercise>,
-    pub student: Student,
-}
+pub struct Autograded(Results);
 
 /// The exercises that can be marked without a class.
 pub fn markable(course: &Course) -> anyhow::Result<Vec<&Exercise>> {
@@ -29,12 +26,8 @@ pub fn markable(course: &Course) -> anyhow::Result<Vec<&Exercise>> {
     Ok(exercises)
 }
 
-impl<'a> Autograded<'a> {
-    pub fn new(
-        runner: &Runner,
-        course: &'a Course,
-        submission: Submission,
-    ) -> anyhow::Result<Self> {
+impl Autograded {
+    pub fn new(runner: &Runner, course: &Course, submission: Submission) -> anyhow::Result<Self> {
         let exercises = markable(course)?;
         let Submission { id, name, standing, record, work } = submission;
         let sources = work.sources()?;
@@ -58,37 +51,17 @@ impl<'a> Autograded<'a> {
             ..Results::default()
         };
         mark_class(&mut results);
-        Ok(Self { course, exercises, student: results.students.remove(0) })
+        Ok(Self(results))
     }
 
-    /// Out of 100. `None` after a fault of ours.
-    pub fn total(&self) -> Option<f64> {
-        self.student.total.as_ref().map(|total| total.mark)
+    /// It has no total after a fault of ours.
+    pub fn view(&self) -> StudentView<'_> {
+        StudentView::new(&self.0, &self.0.students[0], &[], Hidden::Nothing)
     }
 
-    pub fn answers(&self) -> impl Iterator<Item = (&Exercise, &Answer)> {
-        self.exercises.iter().copied().zip(&self.student.exercises)
-    }
-
-    /// What to tell the student besides the feedback on each exercise.
-    pub fn notes(&self) -> Vec<String> {
-        let mut notes = self.student.record.notes.clone();
-        if self.student.standing != HandInStatus::Accepted {
-            notes.insert(0, "This hand-in was not marked:".to_owned());
-        }
-        notes.extend(self.student.exercises.iter().filter_map(|answer| answer.attention.clone()));
-        for exercise in &self.course.exercises {
-            if !exercise.kind.scheme().absolute {
-                let name = &exercise.name;
-                notes.push(format!("{name} is marked against the class, so it is left out here."));
-            }
-        }
-        let is_compared = |e: &Exercise| e.kind.scheme() != Scheme::ABSOLUTE;
-        if self.course.exercises.iter().any(is_compared) {
-            notes.push(
-                "These are absolute marks; comparative ones need the whole class.".to_owned(),
-            );
-        }
-        notes
+    /// Why there is no total, for the autograder's log.
+    pub fn causes(&self) -> impl Iterator<Item = &String> {
+        let student = &self.0.students[0];
+        student.record.notes.iter().chain(student.exercises.iter().flat_map(|it| &it.attention))
     }
 }

@@ -4,10 +4,10 @@ use super::{guarded, rerun};
 use crate::base::digest::Digest;
 use crate::base::terminal::plain_line;
 use crate::course::{Course, Exercise};
-use crate::exercise::{Clip, ClipKeys, RunChoice, Runner};
+use crate::exercise::{ClipKeys, RunChoice, Runner};
 use crate::intake::{Intake, Work};
 use crate::publication::Field;
-use crate::results::{Answer, Case, Results, Student};
+use crate::results::{Answer, Case, Clip, Results, Student};
 
 pub struct Recorder<'a> {
     runner: &'a Runner,

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use crate::results::Case;
-
 /// `whose` says which work is meant: a student's id, or the options that `test` was given.
 pub fn replay(whose: &[String], exercise: &str, case: &str, run: Option<u32>) -> String {
     let mut words = Vec::from_iter(whose.iter().map(|word| quoted(word)));
@@ -34,11 +32,6 @@ pub fn options(
         .filter_map(|(name, value)| Some([name.to_owned(), value?]))
         .flatten()
         .collect()
-}
-
-/// Whether a case may have cost marks. One that is not scored by itself always may.
-pub fn cost_marks(case: &Case) -> bool {
-    case.fault.is_some() || case.score.is_none_or(|score| score < 100.0)
 }
 
 /// Single quotes keep text inert in both POSIX shells and PowerShell.

@@ -1,4 +1,4 @@
-//! One attempt, as `test` shows it to the student.
+//! One answer, as `test` and the autograders show it to the student.
 
 use console::style;
 use serde_json::{Map, Value, json};
@@ -6,26 +6,44 @@ use serde_json::{Map, Value, json};
 use super::{command, text_table};
 use crate::base::arithmetic::format_mark;
 use crate::base::terminal::{plain, plain_line};
-use crate::results::{Answer, AnswerStatus, Audience, Case, Performance, Quality};
+use crate::results::{Answer, AnswerStatus, AnswerView, CaseView, Hidden, Quality};
 
 const MOST_FINDINGS: usize = 8;
 
 /// `file` is where the work belongs, and `options` lead `replay` to the same runs.
 pub fn text(answer: &Answer, file: &str, options: &[String]) -> String {
+    let replay =
+        |case: &CaseView| command::replay(options, &answer.name, &case.name, case.details.run);
+    render(&own(answer), file, answer.attention.as_deref().unwrap_or_default(), replay)
+}
+
+/// The same, of work that was run elsewhere.
+pub fn feedback(answer: &AnswerView, file: &str) -> String {
+    // The student's kit has another seed, so a run's number means nothing there.
+    let replay = |case: &CaseView| command::replay(&[], answer.name, &case.name, None);
+    render(answer, file, "botmark left it for the instructor to mark", replay)
+}
+
+/// Whoever runs `test` has every case that it ran, so none is withheld.
+fn own(answer: &Answer) -> AnswerView<'_> {
+    AnswerView::new(answer, None, Hidden::Everything)
+}
+
+fn render(
+    answer: &AnswerView,
+    file: &str,
+    attention: &str,
+    replay: impl Fn(&CaseView) -> String,
+) -> String {
     let name = style(&answer.name).bold();
     let mut text = match answer.status {
         AnswerStatus::Missing => return format!("{name}: missing; it belongs in {file}\n"),
         AnswerStatus::CompileError => format!("{name}: {}\n", style("does not compile").red()),
-        AnswerStatus::NeedsAttention => format!(
-            "{name}: {}\n",
-            style(plain(answer.attention.as_deref().unwrap_or_default())).red()
-        ),
-        AnswerStatus::Ok => {
-            match answer.performance.as_ref().and_then(|performance| performance.absolute) {
-                Some(score) => format!("{name}: functionality {} of 100\n", format_mark(score)),
-                None => format!("{name}: marked against the class; this is practice\n"),
-            }
-        }
+        AnswerStatus::NeedsAttention => format!("{name}: {}\n", style(plain(attention)).red()),
+        AnswerStatus::Ok => match answer.absolute {
+            Some(score) => format!("{name}: functionality {} of 100\n", format_mark(score)),
+            None => format!("{name}: marked against the class; this is practice\n"),
+        },
     };
     if answer.optional {
         text += "  this exercise gives feedback but no marks\n";
@@ -35,14 +53,12 @@ pub fn text(answer: &Answer, file: &str, options: &[String]) -> String {
             style("note:").yellow()
         );
     }
-    text.extend(answer.compile_error.as_ref().map(|error| plain(&error.text)));
-    text.extend(answer.performance.as_ref().map(performance));
-    let cases = answer.performance.iter().flat_map(|performance| &performance.cases);
-    for case in cases.filter(|case| command::cost_marks(case)) {
-        let command = command::replay(options, &answer.name, &case.name, case.run);
-        text += &format!("  {} {}\n", style("see it:").dim(), plain_line(&command));
+    text.extend(answer.compile_error.map(plain));
+    text.extend(answer.was_run.then(|| performance(answer)));
+    for case in answer.cases.iter().filter(|case| case.cost_marks()) {
+        text += &format!("  {} {}\n", style("see it:").dim(), plain_line(&replay(case)));
     }
-    text.extend(answer.quality.as_ref().filter(|_| !answer.unchanged).map(quality));
+    text.extend(answer.quality.map(quality));
     text
 }
 
@@ -54,29 +70,26 @@ pub fn invitation(answer: &Answer, file: &str) -> String {
     )
 }
 
-fn performance(performance: &Performance) -> String {
-    let row = |case: &Case| {
+fn performance(answer: &AnswerView) -> String {
+    let row = |case: &CaseView| {
         vec![
             case.name.clone(),
             case.score.map(format_mark).unwrap_or_default(),
-            case.summary.clone(),
+            case.details.summary.to_owned(),
         ]
     };
-    let mut text = text_table::render(&performance.cases.iter().map(row).collect::<Vec<_>>(), "  ");
+    let mut text = text_table::render(&answer.cases.iter().map(row).collect::<Vec<_>>(), "  ");
     // The same slip usually shows on every maze, and is said once.
     let mut said = Vec::new();
-    for case in &performance.cases {
-        let Some(next) = case.fault.as_ref().map(|fault| &fault.hint).or(case.advice.as_ref())
-        else {
-            continue;
-        };
-        let slip = (next, case.fault.as_ref().map(|fault| &fault.place), &case.evidence);
+    for case in &answer.cases {
+        let Some(next) = case.next() else { continue };
+        let slip = (next, case.details.fault.map(|fault| &fault.place), case.details.evidence);
         if said.contains(&slip) {
             continue;
         }
         said.push(slip);
         let name = plain_line(&case.name);
-        if let Some(fault) = &case.fault {
+        if let Some(fault) = case.details.fault {
             text += &format!(
                 "  {} {}\n",
                 style(format!("fault in {name}:")).red(),
@@ -84,14 +97,15 @@ fn performance(performance: &Performance) -> String {
             );
         }
         text.extend(
-            case.evidence
+            case.details
+                .evidence
                 .iter()
                 .flat_map(|evidence| evidence.lines())
                 .map(|line| format!("    {}\n", plain(line))),
         );
         text += &format!("  {} {}\n", style(format!("next, for {name}:")).cyan(), plain(next));
     }
-    for table in performance.tables.iter().filter(|table| table.audience == Audience::Everyone) {
+    for table in &answer.tables {
         let rows = [std::slice::from_ref(&table.columns), &table.rows].concat();
         text += &format!("  {}\n{}", table.title, text_table::render(&rows, "    "));
     }
@@ -145,7 +159,7 @@ pub fn json(answer: &Answer) -> serde_json::Result<Value> {
         "compile_error": answer.compile_error,
         "quality": quality,
         "cases": performance.map_or(&[][..], |performance| &performance.cases),
-        "tables": performance.iter().flat_map(|p| &p.tables).filter(|table| table.audience == Audience::Everyone).collect::<Vec<_>>(),
+        "tables": own(answer).tables,
         "graphs": [],
     });
     if let (Some(detail), Some(fields)) =

@@ -10,9 +10,12 @@ pub struct Disclosure {
 }
 
 /// What students are shown of hidden cases.
-#[derive(Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Hidden {
+    /// For autograders, where handing in again and again would probe them.
+    #[serde(skip)]
+    Nothing,
     #[default]
     Scores,
     Everything,

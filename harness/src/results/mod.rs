@@ -3,6 +3,7 @@
 
 mod account;
 mod answer;
+mod attachments;
 mod benchmarks;
 mod compile_error;
 mod disclosure;
@@ -17,6 +18,7 @@ mod quality;
 mod receipt;
 mod rules;
 mod source_store;
+mod student_view;
 mod write;
 
 use std::path::Path;
@@ -25,6 +27,7 @@ use serde::{Deserialize, Serialize};
 
 pub use account::{Account, Lms};
 pub use answer::{Answer, AnswerStatus};
+pub use attachments::{Attachments, Clip};
 pub use benchmarks::Benchmarks;
 pub use compile_error::{CompileError, Site};
 pub use disclosure::{Disclosure, Hidden};
@@ -32,12 +35,15 @@ pub use fault::{Fault, Place};
 pub use hand_in::{HandIn, HandInStatus};
 pub use judgement::{Inspection, Override};
 pub use marks::{Curve, Marks, Part, Scheme, Total};
-pub use performance::{Audience, Case, Figures, Measure, Performance, Table};
+pub use performance::{Audience, Case, ConcealedFault, Figures, Measure, Performance, Table};
 pub use provenance::Provenance;
 pub use quality::{Finding, Metric, Quality};
 pub use receipt::Receipt;
 pub use rules::Rules;
 pub use source_store::SourceStore;
+pub use student_view::{
+    AnswerView, CaseDetails, CaseView, Comparison, ExerciseView, HandInView, StudentView,
+};
 pub use write::write;
 
 use crate::base::input::{InputError, read_versioned};

@@ -15,6 +15,9 @@ pub struct Performance {
     pub cases: Vec<Case>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tables: Vec<Table>,
+    /// For staff: what lies behind cases that were stored under a stand-in name and fault.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub concealed: Vec<ConcealedFault>,
     /// Why a person must mark this instead.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub attention: Option<String>,
@@ -75,6 +78,14 @@ pub struct Case {
     /// The run most worth replaying.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<u32>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ConcealedFault {
+    /// The name of its [`Case`].
+    pub case: String,
+    pub real_name: String,
+    pub fault: Fault,
 }
 
 /// Further findings, ready to show.

@@ -19,6 +19,7 @@ mod reference;
 mod releases;
 mod replay;
 mod reports;
+mod secrecy;
 mod self_test;
 mod submit;
 mod support;

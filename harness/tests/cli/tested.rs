@@ -185,6 +185,7 @@ fn nothing_of_a_hidden_test_reaches_a_student() {
     let mut performance = course.results()["students"][0]["exercises"][0]["performance"].take();
     let table = performance["tables"].take();
     assert_eq!(table[0]["audience"], "instructor");
+    assert_eq!(performance["concealed"].take()[1]["real_name"], table[0]["rows"][1][1]);
     assert!(table.to_string().contains("secret_input") && !is_secret(&performance.to_string()));
 }
 

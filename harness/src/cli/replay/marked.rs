@@ -1,7 +1,7 @@
 //! A run as it was marked, from the reports' own copy of the sources.
 
 use anyhow::Context;
-use serde_json::{Value, to_value};
+use serde_json::to_value;
 
 use super::{Replay, Rerun, performance};
 use crate::base::cache::Cache;
@@ -65,7 +65,7 @@ fn drift(then: &Provenance, now: &Provenance, exercise: &str) -> Vec<String> {
     warnings
 }
 
-/// A recording names the figures that it should have produced. Without one, the case is judged again.
+/// Where a replay cannot check itself against the stored detail, the case is judged again.
 fn agrees(
     runner: &Runner,
     exercise: &Exercise,
@@ -74,10 +74,8 @@ fn agrees(
     recorded: &Performance,
     case: &Case,
 ) -> anyhow::Result<Option<bool>> {
-    if let (Some(recording), Some(detail)) = (&replay.recording, &recorded.detail) {
-        let detail: Value = serde_json::from_str(detail.get())?;
-        let mut figures = recording.runs.iter().flat_map(|run| &run.figures);
-        return Ok(Some(figures.all(|(pointer, value)| detail.pointer(pointer) == Some(value))));
+    if let (Some(check), Some(detail)) = (&replay.check, &recorded.detail) {
+        return Ok(Some(check.agrees_with(detail)));
     }
     if exercise.kind.contest().is_some() {
         return Ok(None);

@@ -1,8 +1,9 @@
-//! Verdicts as a performance. This is the one place that decides what of a hidden test is shown.
+//! Tests' outcomes as a performance. A hidden test's case has a stand-in name and fault, which is
+//! all that `test` and `replay` can then print of it.
 
 use super::outcome::{FAILED, TestOutcome};
 use super::suite::Suite;
-use crate::results::{Case, Fault, Performance, Table};
+use crate::results::{Case, ConcealedFault, Fault, Performance, Table};
 
 /// A test of the exercise.
 pub struct Listed<'a> {
@@ -27,8 +28,8 @@ pub fn list(suites: &[Suite]) -> Vec<Listed<'_>> {
     listed
 }
 
-pub fn case(test: &Listed, verdict: &TestOutcome) -> Case {
-    let passed = verdict.fault.is_none();
+pub fn case(test: &Listed, outcome: &TestOutcome) -> Case {
+    let passed = outcome.fault.is_none();
     let bare = Case {
         name: test.name.clone(),
         hidden: test.suite.is_hidden,
@@ -44,32 +45,42 @@ pub fn case(test: &Listed, verdict: &TestOutcome) -> Case {
         let hint = "reread the brief, and try cases that the released tests leave out";
         return Case { fault: Some(Fault::new(FAILED, "a hidden test failed", hint)), ..bare };
     }
-    let evidence = Some(verdict.output.trim_end().to_owned()).filter(|text| !text.is_empty());
-    Case { fault: verdict.fault.clone(), evidence, ..bare }
+    let evidence = Some(outcome.output.trim_end().to_owned()).filter(|text| !text.is_empty());
+    Case { fault: outcome.fault.clone(), evidence, ..bare }
 }
 
-pub fn performance(tests: &[Listed], verdicts: &[TestOutcome]) -> Performance {
-    let judged = || tests.iter().zip(verdicts);
-    let row = |(test, verdict): (&Listed, &TestOutcome)| {
-        let outcome = verdict.fault.as_ref().map_or("passed".to_owned(), Fault::to_string);
+pub fn performance(tests: &[Listed], outcomes: &[TestOutcome]) -> Performance {
+    let judged = || tests.iter().zip(outcomes);
+    let hidden = || judged().filter(|(test, _)| test.suite.is_hidden);
+    let row = |(test, outcome): (&Listed, &TestOutcome)| {
+        let outcome = outcome.fault.as_ref().map_or("passed".to_owned(), Fault::to_string);
         vec![test.name.clone(), test.suite.test_name(test.number), outcome]
     };
-    let rows: Vec<_> = judged().filter(|(test, _)| test.suite.is_hidden).map(row).collect();
+    let rows: Vec<_> = hidden().map(row).collect();
     let table = (!rows.is_empty())
         .then(|| Table::for_instructor("Hidden tests", &["shown as", "test", "outcome"], rows));
-    let cases = judged().map(|(test, verdict)| case(test, verdict)).collect();
-    Performance { tables: table.into_iter().collect(), ..Performance::weighing(cases) }
+    let conceal = |(test, outcome): (&Listed, &TestOutcome)| {
+        Some(ConcealedFault {
+            case: test.name.clone(),
+            real_name: test.suite.test_name(test.number),
+            fault: outcome.fault.clone()?,
+        })
+    };
+    Performance {
+        tables: table.into_iter().collect(),
+        concealed: hidden().filter_map(conceal).collect(),
+        ..Performance::weighing(judged().map(|(test, outcome)| case(test, outcome)).collect())
+    }
 }
 
 /// The real name of each test that failed, and why. For the instructor only.
 pub fn failures(performance: &Performance) -> Vec<(String, String)> {
-    let hidden = || performance.tables.iter().flat_map(|table| &table.rows);
     let failure = |case: &Case| {
-        let fault = case.fault.as_ref()?;
-        Some(match hidden().find(|row| row[0] == case.name).map(Vec::as_slice) {
-            Some([_, name, outcome]) => (name.clone(), outcome.clone()),
-            _ => (case.name.clone(), fault.to_string()),
-        })
+        let (name, fault) = match performance.concealed.iter().find(|it| it.case == case.name) {
+            Some(concealed) => (&concealed.real_name, &concealed.fault),
+            None => (&case.name, case.fault.as_ref()?),
+        };
+        Some((name.clone(), fault.to_string()))
     };
     performance.cases.iter().filter_map(failure).collect()
 }

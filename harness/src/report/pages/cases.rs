@@ -1,17 +1,16 @@
-//! An attempt's cases, as rows of a page.
+//! An answer's cases, as rows of a page.
 
 use serde::Serialize;
 
 use crate::base::arithmetic::mean;
-use crate::report::command::cost_marks;
-use crate::results::{Case, Fault};
+use crate::results::{CaseView, Fault};
 
 /// A curve of more runs than this is averaged down.
 const MOST_POINTS: usize = 100;
 
 #[derive(Serialize)]
 pub struct Row<'a> {
-    name: &'a str,
+    name: String,
     hidden: bool,
     score: Option<f64>,
     summary: &'a str,
@@ -20,6 +19,8 @@ pub struct Row<'a> {
     next: Option<&'a str>,
     evidence: Option<&'a str>,
     curve: Option<Curve>,
+    #[serde(skip)]
+    cost_marks: bool,
     command: Option<String>,
     pub clip: Option<&'a str>,
 }
@@ -33,23 +34,29 @@ struct Curve {
     last: u8,
 }
 
-/// `command` gives the way to replay a case, if the reader has one.
-pub fn rows<'a>(cases: &'a [Case], command: impl Fn(&Case) -> Option<String>) -> Vec<Row<'a>> {
+impl Row<'_> {
+    /// Shows the way to replay the case, if it cost marks.
+    pub fn offer(&mut self, command: impl FnOnce() -> String) {
+        self.command = self.cost_marks.then(command);
+    }
+}
+
+pub fn rows<'a>(cases: &[CaseView<'a>]) -> Vec<Row<'a>> {
     let mut said = Vec::new();
-    let row = |case: &'a Case| {
-        let next = case.fault.as_ref().map(|fault| fault.hint.as_str()).or(case.advice.as_deref());
-        let next = next.filter(|next| !said.contains(next));
+    let row = |case: &CaseView<'a>| {
+        let next = case.next().filter(|next| !said.contains(next));
         said.extend(next);
         Row {
-            name: &case.name,
+            name: case.name.clone(),
             hidden: case.hidden,
             score: case.score,
-            summary: &case.summary,
-            fault: case.fault.as_ref(),
+            summary: case.details.summary,
+            fault: case.details.fault,
             next,
-            evidence: case.evidence.as_deref(),
-            curve: curve(&case.curve),
-            command: command(case).filter(|_| cost_marks(case)),
+            evidence: case.details.evidence,
+            curve: curve(case.details.curve),
+            cost_marks: case.cost_marks(),
+            command: None,
             clip: None,
         }
     };

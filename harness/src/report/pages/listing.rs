@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::base::Sources;
-use crate::results::{Answer, Fault};
+use super::highlight::Colours;
+use super::student::SourceExtent;
+use crate::results::{AnswerView, Fault};
 
 /// Lines shown either side of a remark, where the whole file is not.
 const CONTEXT: usize = 2;
@@ -23,6 +24,8 @@ pub struct Listing<'a> {
 struct Line<'a> {
     number: usize,
     text: &'a str,
+    /// The same text, escaped and coloured.
+    html: Option<&'a str>,
     remarks: Vec<Remark<'a>>,
 }
 
@@ -34,19 +37,23 @@ pub struct Remark<'a> {
     hint: &'a str,
 }
 
-/// The files, and the findings that belong to no line of them. Unless `whole`, a file is cut down
-/// to the lines near remarks.
+/// The files, and the findings that belong to no line of them.
 pub fn listings<'a>(
-    answer: &'a Answer,
-    sources: &'a Sources,
-    whole: bool,
+    answer: &AnswerView<'a>,
+    colours: &'a Colours,
+    extent: SourceExtent,
 ) -> (Vec<Listing<'a>>, Vec<Remark<'a>>) {
     let mut remarks = remarks(answer);
     let mut listings = Vec::new();
-    for (path, text) in sources {
-        let line = |(number, text)| Line {
+    let whole = extent == SourceExtent::Whole;
+    for (path, text) in
+        answer.sources.filter(|_| extent != SourceExtent::Nothing).into_iter().flatten()
+    {
+        let coloured = colours.of(text);
+        let line = |(number, text): (usize, _)| Line {
             number,
             text,
+            html: coloured.get(number - 1).and_then(Option::as_deref),
             remarks: remarks.remove(&(path.as_str(), number)).unwrap_or_default(),
         };
         let mut lines: Vec<Line> = (1..).zip(text.lines()).map(line).collect();
@@ -68,11 +75,10 @@ pub fn listings<'a>(
     (listings, remarks.into_values().flatten().filter(|remark| !remark.is_fault).collect())
 }
 
-fn remarks(answer: &Answer) -> BTreeMap<(&str, usize), Vec<Remark<'_>>> {
+fn remarks<'a>(answer: &AnswerView<'a>) -> BTreeMap<(&'a str, usize), Vec<Remark<'a>>> {
     let mut remarks: BTreeMap<_, Vec<Remark>> = BTreeMap::new();
-    let errors = answer.compile_error.iter().flat_map(|error| &error.faults);
-    let faults = answer.performance.iter().flat_map(|performance| performance.faults());
-    for Fault { name, message, hint, place } in errors.chain(faults) {
+    let faults = answer.cases.iter().filter_map(|case| case.details.fault);
+    for Fault { name, message, hint, place } in answer.compile_faults.iter().chain(faults) {
         let Some(place) = place else { continue };
         let here = remarks.entry((place.file.as_str(), place.line)).or_default();
         // One slip usually strikes in every case.
@@ -80,8 +86,7 @@ fn remarks(answer: &Answer) -> BTreeMap<(&str, usize), Vec<Remark<'_>>> {
             here.push(Remark { is_fault: true, label: name, message, hint });
         }
     }
-    let quality = answer.quality.iter().filter(|_| !answer.unchanged);
-    for finding in quality.flat_map(|quality| &quality.findings) {
+    for finding in answer.quality.into_iter().flat_map(|quality| &quality.findings) {
         remarks.entry((finding.file.as_str(), finding.line)).or_default().push(Remark {
             is_fault: false,
             label: &finding.metric,

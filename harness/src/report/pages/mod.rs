@@ -4,6 +4,7 @@ mod cases;
 mod class;
 mod documents;
 mod feedback;
+mod highlight;
 mod listing;
 mod moodle;
 pub mod player;
@@ -16,13 +17,13 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+use crate::base::cache::Cache;
 use crate::base::progress;
-use crate::exercise::Clip;
 use crate::intake::{Intake, Work};
-use crate::results::Disclosure;
-use crate::results::{Audience, Results, SourceStore, Student};
+use crate::results::{Attachments, Clip, Disclosure, Results, SourceStore, Student, StudentView};
+use highlight::Colours;
 use staging::Staging;
-use student::{Material, PageLimits};
+use student::Page;
 use templates::Templates;
 
 pub const INDEX: &str = "index.html";
@@ -41,6 +42,7 @@ impl Pages {
     /// replays, by exercise and then by case.
     pub fn stage(
         out: &Path,
+        cache: &Cache,
         disclosure: &Disclosure,
         intake: &Intake,
         results: &Results,
@@ -51,24 +53,19 @@ impl Pages {
         let bar = progress::bar("writing reports", results.students.len());
         let write = |(place, student): (usize, &Student)| {
             let work = intake.work_of(&student.id);
-            let material = Material {
-                sources: student
-                    .exercises
-                    .iter()
-                    .map(|answer| store.load(answer).unwrap_or_default())
-                    .collect(),
-                clips: clips(student, &work),
+            let attach = |(answer, clips)| Attachments {
+                sources: store.load(answer).unwrap_or_default(),
+                clips,
             };
+            let attachments =
+                Vec::from_iter(student.exercises.iter().zip(clips(student, &work)).map(attach));
+            let colours = Colours::new(cache, &attachments);
             let documents = documents::stage(&staging, &work)?;
-            let view =
-                student::view(results, student, &material, Audience::Instructor, PageLimits::AMPLE);
-            let page = templates.render(
-                "student.html",
-                &student.id,
-                &view.for_instructor(results, place, &documents),
-            )?;
+            let page = Page::for_staff(results, place, &attachments, &colours, &documents);
+            let page = templates.render("student.html", &student.id, &page)?;
             staging.put(&format!("{STUDENTS}/{}.html", student.id), page.as_bytes())?;
-            let page = feedback::render(&templates, results, student, &material, disclosure)?;
+            let view = StudentView::new(results, student, &attachments, disclosure.hidden);
+            let page = feedback::render(&templates, &view, &colours)?;
             staging.put(&format!("{FEEDBACK}/{}.html", student.id), page.as_bytes())?;
             bar.inc(1);
             anyhow::Ok(Vec::from_iter(documents.into_iter().filter_map(|document| document.stored)))

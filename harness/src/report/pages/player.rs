@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::templates::Templates;
-use crate::exercise::{Clip, Replay};
-use crate::results::{Audience, Case};
+use crate::exercise::Replay;
+use crate::results::{Case, Clip};
 
 /// One case to watch.
 #[derive(Serialize)]
@@ -25,7 +25,7 @@ impl Showing {
             name: case.name.clone(),
             score: case.score,
             run: case.run,
-            clip: Clip::of(replay)?.packed(Audience::Instructor).to_owned(),
+            clip: Clip::of(replay)?.whole,
         })
     }
 }

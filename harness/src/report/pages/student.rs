@@ -1,25 +1,18 @@
-//! What a student's page shows. The instructor's page and the feedback file share it.
+//! What a student's page shows. The feedback file is made of the student's view alone, and the
+//! staff page adds to it.
 
 use serde::Serialize;
 
 use super::cases::{self, Row};
 use super::documents::Document;
+use super::highlight::Colours;
 use super::listing::{self, Listing, Remark};
-use crate::base::Sources;
-use crate::exercise::Clip;
-use crate::marking::{Step, derivation};
+use crate::marking::{Derivation, Step};
 use crate::report::command;
 use crate::results::{
-    Answer, AnswerStatus, Audience, Case, HandIn, MarkStatus, Marks, Metric, Provenance, Results,
-    Student, Table,
+    AnswerStatus, Attachments, Hidden, MarkStatus, Marks, Metric, Provenance, Results, StudentView,
+    Table,
 };
-
-/// The bulky things that `results.json` only names, by exercise.
-pub struct Material {
-    pub sources: Vec<Sources>,
-    /// Then by case.
-    pub clips: Vec<Vec<Clip>>,
-}
 
 /// How much a page may hold.
 #[derive(Clone, Copy)]
@@ -44,17 +37,18 @@ impl PageLimits {
 }
 
 #[derive(Serialize)]
-pub struct View<'a> {
+pub struct Page<'a> {
     course: &'a str,
     id: &'a str,
     name: Option<&'a str>,
     status: MarkStatus,
     total: Option<f64>,
-    record: &'a HandIn,
+    handed_in: Option<&'a str>,
+    notes: Vec<String>,
     steps: Vec<Step>,
     exercises: Vec<Work<'a>>,
     longest: usize,
-    /// Something was left out for want of room.
+    /// Something was left out to keep the file small.
     pub abridged: bool,
     /// Absent from feedback.
     staff: Option<Staff<'a>>,
@@ -62,11 +56,13 @@ pub struct View<'a> {
 
 #[derive(Serialize)]
 struct Staff<'a> {
-    notes: Vec<String>,
+    origin: &'a str,
     previous: Option<&'a str>,
     next: Option<&'a str>,
     documents: &'a [Document],
     provenance: &'a Provenance,
+    /// By exercise, why it needs attention.
+    attention: Vec<Option<&'a str>>,
     /// By exercise, the students whose work compiled to the same bytes, this one included.
     identical: Vec<&'a [String]>,
 }
@@ -76,7 +72,6 @@ struct Work<'a> {
     name: &'a str,
     status: AnswerStatus,
     unchanged: bool,
-    attention: Option<&'a str>,
     mark: Option<f64>,
     parts: Option<&'a Marks>,
     overridden: bool,
@@ -90,124 +85,99 @@ struct Work<'a> {
     findings: Vec<Remark<'a>>,
 }
 
-pub fn view<'a>(
-    results: &'a Results,
-    student: &'a Student,
-    material: &'a Material,
-    audience: Audience,
-    limits: PageLimits,
-) -> View<'a> {
-    static NO_SOURCES: Sources = Sources::new();
-    let is_staff = audience == Audience::Instructor;
-    let visible = |mut steps: Vec<Step>| {
-        steps.retain(|step| is_staff || !step.private);
-        steps
-    };
-    let derivation = derivation(results, student);
-    let counted = student.total.as_ref().map_or(&[][..], |total| &total.counted);
-    let mut clip_bytes_left = limits.clips;
-    let mut exercises = Vec::new();
-    for (index, (answer, (_, steps))) in
-        student.exercises.iter().zip(derivation.exercises).enumerate()
-    {
-        let cases = answer.performance.as_ref().map_or(&[][..], |performance| &performance.cases);
-        let mut rows = cases::rows(cases, |case| replay_command(student, answer, case, audience));
-        for ((row, case), clip) in rows.iter_mut().zip(cases).zip(&material.clips[index]) {
-            // A case whose details are withheld has no run.
-            let clip = Some(clip).filter(|_| is_staff || !case.hidden || case.run.is_some());
-            row.clip =
-                clip.map(|clip| clip.packed(audience)).filter(|clip| clip.len() <= clip_bytes_left);
-            clip_bytes_left -= row.clip.map_or(0, str::len);
-        }
-        let sources = if limits.source == SourceExtent::Nothing {
-            &NO_SOURCES
-        } else {
-            &material.sources[index]
-        };
-        let (listings, findings) =
-            listing::listings(answer, sources, limits.source == SourceExtent::Whole);
-        let tables = answer.performance.iter().flat_map(|performance| &performance.tables);
-        let quality = answer.quality.as_ref().filter(|_| !answer.unchanged);
-        exercises.push(Work {
-            name: &answer.name,
-            status: answer.status,
-            unchanged: answer.unchanged,
-            attention: answer.attention.as_deref().filter(|_| is_staff),
-            mark: answer.marks.as_ref().map(|marks| marks.mark),
-            parts: answer.parts().filter(|_| answer.counts()),
-            overridden: answer.overridden.is_some(),
-            counted: student.total.is_none() || counted.contains(&answer.name),
-            steps: visible(steps),
-            compile_error: answer.compile_error.as_ref().map(|error| error.text.as_str()),
-            cases: rows,
-            tables: tables
-                .filter(|table| is_staff || table.audience == Audience::Everyone)
-                .collect(),
-            metrics: quality.map_or(&[], |quality| &quality.metrics),
-            listings,
-            findings,
-        });
+impl<'a> Page<'a> {
+    pub fn for_student(view: &StudentView<'a>, colours: &'a Colours, limits: PageLimits) -> Self {
+        Self::new(view, Derivation::for_student(view), colours, limits)
     }
-    View {
-        course: &results.title,
-        id: &student.id,
-        name: student.name.as_deref(),
-        status: student.status,
-        total: student.total.as_ref().map(|total| total.mark),
-        record: &student.record,
-        steps: visible(derivation.total),
-        exercises,
-        longest: limits.longest,
-        abridged: false,
-        staff: None,
-    }
-}
 
-/// A student has neither the marking seed nor the hidden cases, so theirs runs a case afresh.
-fn replay_command(
-    student: &Student,
-    answer: &Answer,
-    case: &Case,
-    audience: Audience,
-) -> Option<String> {
-    match audience {
-        Audience::Instructor => Some(command::replay(
-            std::slice::from_ref(&student.id),
-            &answer.name,
-            &case.name,
-            case.run,
-        )),
-        Audience::Everyone => {
-            (!case.hidden).then(|| command::replay(&[], &answer.name, &case.name, None))
-        }
-    }
-}
-
-impl<'a> View<'a> {
-    /// Adds what only staff may see of the student at `place`.
-    pub fn for_instructor(
-        self,
+    /// The page of the student at `place`, with nothing withheld.
+    pub fn for_staff(
         results: &'a Results,
         place: usize,
+        attachments: &'a [Attachments],
+        colours: &'a Colours,
         documents: &'a [Document],
     ) -> Self {
         let student = &results.students[place];
+        let view = StudentView::new(results, student, attachments, Hidden::Everything);
+        let derivation = Derivation::for_staff(&view, student);
+        let mut page = Self::new(&view, derivation, colours, PageLimits::AMPLE);
+        let answers = student.exercises.iter().zip(attachments);
+        for (work, (answer, attachments)) in page.exercises.iter_mut().zip(answers) {
+            let Some(performance) = &answer.performance else { continue };
+            work.tables = performance.tables.iter().collect();
+            for (index, (row, case)) in work.cases.iter_mut().zip(&performance.cases).enumerate() {
+                let whose = std::slice::from_ref(&student.id);
+                row.offer(|| command::replay(whose, &answer.name, &case.name, case.run));
+                row.clip = attachments.clips.get(index).map(|clip| clip.whole.as_str());
+            }
+        }
         let id = |place: Option<usize>| Some(results.students.get(place?)?.id.as_str());
         let identical = results.exercises.iter().map(|exercise| {
-            exercise
-                .identical
-                .iter()
-                .find(|ids| ids.contains(&student.id))
-                .map_or(&[][..], Vec::as_slice)
+            let group = exercise.identical.iter().find(|ids| ids.contains(&student.id));
+            group.map_or(&[][..], Vec::as_slice)
         });
         let staff = Staff {
-            notes: student.notes(),
+            origin: &student.record.origin,
             previous: id(place.checked_sub(1)),
             next: id(Some(place + 1)),
             documents,
             provenance: &results.provenance,
+            attention: student.exercises.iter().map(|it| it.attention.as_deref()).collect(),
             identical: identical.collect(),
         };
-        Self { staff: Some(staff), ..self }
+        Self { notes: student.notes(), staff: Some(staff), ..page }
+    }
+
+    fn new(
+        view: &StudentView<'a>,
+        derivation: Derivation,
+        colours: &'a Colours,
+        limits: PageLimits,
+    ) -> Self {
+        let mut clip_bytes_left = limits.clips;
+        let mut exercises = Vec::new();
+        for (answer, (_, steps)) in view.answers().zip(derivation.exercises) {
+            let mut rows = cases::rows(&answer.cases);
+            for (row, case) in rows.iter_mut().zip(&answer.cases) {
+                // A student has neither the marking seed nor the hidden cases, so theirs runs afresh.
+                if !case.hidden {
+                    row.offer(|| command::replay(&[], answer.name, &case.name, None));
+                }
+                row.clip = case.details.clip.filter(|clip| clip.len() <= clip_bytes_left);
+                clip_bytes_left -= row.clip.map_or(0, str::len);
+            }
+            let (listings, findings) = listing::listings(answer, colours, limits.source);
+            exercises.push(Work {
+                name: answer.name,
+                status: answer.status,
+                unchanged: answer.unchanged,
+                mark: answer.mark,
+                parts: answer.parts.filter(|_| answer.counts),
+                overridden: answer.is_overridden,
+                counted: view.total.is_none() || view.counts(answer.name),
+                steps,
+                compile_error: answer.compile_error,
+                cases: rows,
+                tables: answer.tables.clone(),
+                metrics: answer.quality.map_or(&[], |quality| &quality.metrics),
+                listings,
+                findings,
+            });
+        }
+        Self {
+            course: view.course,
+            id: view.id,
+            name: view.name,
+            status: view.status,
+            total: view.total,
+            handed_in: view.hand_in.time,
+            notes: view.hand_in.notes.clone(),
+            steps: derivation.total,
+            exercises,
+            longest: limits.longest,
+            abridged: false,
+            staff: None,
+        }
     }
 }

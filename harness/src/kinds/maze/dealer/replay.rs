@@ -1,14 +1,14 @@
 //! One family's heat, played again and watched.
 
 use anyhow::ensure;
-use serde_json::json;
 
 use super::settings::Settings;
+use super::totals::Detail;
 use super::tournament::Tournament;
 use super::{Dealer, Player, narrate, recording};
 use crate::exercise::recording::{Role, Run, Side};
 use crate::exercise::tournament::place;
-use crate::exercise::{Program, Replay, RunChoice, Runner};
+use crate::exercise::{Program, Replay, ReplayCheck, RunChoice, Runner};
 use crate::kinds::maze::mazes::{self, Graph};
 
 impl Dealer {
@@ -65,10 +65,13 @@ impl Dealer {
             best: Vec::new(),
             messages: Vec::new(),
             frames: recording::frames(&events, lines, seats.len(), settings.countdown),
-            figures: vec![(format!("/totals/{round}"), json!(tally.total))],
         });
         recording.families = families;
-        Ok(Replay { text, recording: Some(recording) })
+        let total = tally.total;
+        let check = ReplayCheck::new(move |stored: Detail| {
+            stored.totals.get(round as usize) == Some(&total)
+        });
+        Ok(Replay { text, recording: Some(recording), check: Some(check) })
     }
 
     /// The round asked for, or the first on `graph`.

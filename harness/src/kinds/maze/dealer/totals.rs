@@ -1,6 +1,6 @@
 //! A family's heats, added up.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::family::Tally;
 use crate::base::arithmetic::{format_mark, mean};
@@ -15,14 +15,16 @@ pub struct FamilyTotals {
     faulted_on: Vec<usize>,
 }
 
-#[derive(Serialize)]
-struct Detail {
+/// The raw results, in `test --json` and `results.json`.
+#[derive(Serialize, Deserialize)]
+pub struct Detail {
     mean_total: f64,
     /// Half the width of the mean's 95% confidence interval.
     interval: f64,
     /// The share of its offers that were to cooperate, 0 to 100.
     cooperation: f64,
-    totals: Vec<u32>,
+    /// By round.
+    pub totals: Vec<u32>,
 }
 
 impl FamilyTotals {

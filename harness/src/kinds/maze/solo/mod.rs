@@ -26,12 +26,12 @@ use crate::base::digest::Digest;
 use crate::base::input::InputError;
 use crate::base::luck::Luck;
 use crate::exercise::{
-    Builder, Capabilities, CheckNote, Clip, ClipKeys, Handout, Kind, Program, Referee, Replay,
-    RunChoice, Runner, Setup, fill_in,
+    Builder, Capabilities, CheckNote, ClipKeys, Handout, Kind, Program, Referee, Replay, RunChoice,
+    Runner, Setup, fill_in,
 };
 use crate::language::rust::Package;
 use crate::language::rust::build::{Build, Recipe};
-use crate::results::{Curve, Measure, Performance, Scheme};
+use crate::results::{Clip, Curve, Measure, Performance, Scheme};
 use crate::sandbox::Linked;
 use backstop::Backstop;
 use settings::Settings;
@@ -171,7 +171,7 @@ impl Referee for Solo {
             cases,
             ..Performance::default()
         };
-        Ok(performance.with_detail(&json!({ "graphs": graphs }))?)
+        Ok(performance.with_detail(&score::Detail { graphs })?)
     }
 
     fn replay(

@@ -1,11 +1,10 @@
 //! Watched generations, for the player.
 
-use serde_json::json;
-
+use super::score::{self, Detail};
 use super::walk::{Generation, Outcome, Step};
 use super::{Goal, Solo, narrate};
 use crate::exercise::recording::{Deed, Frame, Line, Run, Token};
-use crate::exercise::{Replay, Runner};
+use crate::exercise::{Replay, ReplayCheck, Runner};
 use crate::kinds::maze::graph::Maze;
 use crate::kinds::maze::mazes::Graph;
 
@@ -19,17 +18,12 @@ impl Solo {
         watched: impl Fn(u32) -> bool,
     ) -> Replay {
         let view = self.view(runner.seed, graph);
-        let place = self.graphs.iter().take_while(|other| other.name != graph.name).count();
+        let mut results = Vec::new();
         let (mut text, mut recording) =
             (narrate::legend(&view), graph.stage(runner, &view, "move"));
         for (number, run) in (0..).zip(runs).filter(|(number, _)| watched(*number)) {
             text += &narrate::generation(self.goal, &view, number as usize, run);
-            let figures = [
-                ("outcome", json!(run.outcome)),
-                ("resources", json!(run.resources)),
-                ("moves", json!(run.moves)),
-            ];
-            let pointer = |name: &str| format!("/graphs/{place}/generations/{number}/{name}");
+            results.push((number, score::Run::from(run)));
             recording.runs.push(Run {
                 number,
                 title: format!("Generation {number}"),
@@ -37,10 +31,13 @@ impl Solo {
                 best: best_route(self.goal, &graph.maze, run.entry),
                 messages: run.found.clone(),
                 frames: frames(run),
-                figures: figures.map(|(name, value)| (pointer(name), value)).into(),
             });
         }
-        Replay { text, recording: Some(recording) }
+        let maze = graph.name.clone();
+        let check = ReplayCheck::new(move |stored: Detail| {
+            results.iter().all(|(number, run)| stored.generation(&maze, *number) == Some(run))
+        });
+        Replay { text, recording: Some(recording), check: Some(check) }
     }
 }
 

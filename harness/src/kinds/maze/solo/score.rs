@@ -1,6 +1,6 @@
 //! Generations to a maze's score, and what to tell the student about it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Goal;
 use super::walk::{Generation, Outcome};
@@ -9,8 +9,14 @@ use crate::kinds::maze::graph::Optimum;
 use crate::kinds::maze::mazes::Graph;
 use crate::results::{Case, Fault};
 
-/// One maze in `test --json` and `results.json`.
-#[derive(Serialize)]
+/// The raw results, in `test --json` and `results.json`.
+#[derive(Serialize, Deserialize)]
+pub struct Detail {
+    pub graphs: Vec<Scored>,
+}
+
+/// One maze's results.
+#[derive(Serialize, Deserialize)]
 pub struct Scored {
     pub name: String,
     pub score: f64,
@@ -21,14 +27,27 @@ pub struct Scored {
     generations: Vec<Run>,
 }
 
-#[derive(Serialize)]
-struct Run {
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Run {
     outcome: Outcome,
     resources: u8,
     moves: u32,
     /// Its name, which may be more exact than the outcome.
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<String>,
+}
+
+impl Detail {
+    pub fn generation(&self, maze: &str, number: u32) -> Option<&Run> {
+        self.graphs.iter().find(|scored| scored.name == maze)?.generations.get(number as usize)
+    }
+}
+
+impl From<&Generation> for Run {
+    fn from(run: &Generation) -> Self {
+        let fault = run.fault.as_ref().map(|fault| fault.name.clone());
+        Self { outcome: run.outcome, resources: run.resources, moves: run.moves, fault }
+    }
 }
 
 impl Goal {
@@ -121,13 +140,7 @@ pub fn judge(goal: Goal, graph: &Graph, runs: &[Generation], counted: usize) -> 
         curve: scores.iter().map(|score| score.round() as u8).collect(),
         run: Some(faulty.unwrap_or(worst) as u32),
     };
-    let brief = |run: &Generation| Run {
-        outcome: run.outcome,
-        resources: run.resources,
-        moves: run.moves,
-        fault: run.fault.as_ref().map(|fault| fault.name.clone()),
-    };
     let targets = optima.iter().map(|best| goal.target(best)).collect();
-    let generations = runs.iter().map(brief).collect();
+    let generations = runs.iter().map(Run::from).collect();
     (Scored { name: graph.name.clone(), score, targets, counted, generations }, case)
 }
