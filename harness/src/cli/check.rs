@@ -29,8 +29,8 @@ impl Check {
             .map(|exercise| examine(&runner, &course, exercise, &solution))
             .collect();
         let mut all_well = true;
-        for (exercise, (reference, problems)) in course.exercises.iter().zip(findings) {
-            let failed = problems.iter().any(|problem| matches!(problem, CheckNote::Failure(_)));
+        for (exercise, (reference, notes)) in course.exercises.iter().zip(findings) {
+            let failed = notes.iter().any(|note| matches!(note, CheckNote::Failure(_)));
             all_well &= !failed;
             let verdict = if failed { style("FAILED").red() } else { style("ok").green() };
             show(&format!(
@@ -38,8 +38,8 @@ impl Check {
                 exercise.name,
                 achieved(&reference).unwrap_or_default()
             ))?;
-            for problem in problems {
-                let (label, text) = match problem {
+            for note in notes {
+                let (label, text) = match note {
                     CheckNote::Warning(text) => ("warning", text),
                     CheckNote::Failure(text) => ("error", text),
                 };
@@ -59,10 +59,10 @@ fn examine(
 ) -> (Answer, Vec<CheckNote>) {
     let answer = |sources| assess(runner, course, exercise, sources, RunMode::Alone).answer;
     let (starter, reference) = rayon::join(|| answer(&course.starter), || answer(solution));
-    let mut problems = Vec::new();
+    let mut notes = Vec::new();
     for (folder, answer) in [("starter", &starter), ("solution", &reference)] {
         let path = format!("{folder}/{}", exercise.file);
-        problems.extend(match (answer.status, &answer.compile_error) {
+        notes.extend(match (answer.status, &answer.compile_error) {
             (AnswerStatus::Missing, _) if folder == "starter" => Some(CheckNote::Warning(format!(
                 "{path} is missing, so students start from nothing"
             ))),
@@ -82,19 +82,19 @@ fn examine(
         });
     }
     if reference.unchanged {
-        problems.push(CheckNote::Failure(format!(
+        notes.push(CheckNote::Failure(format!(
             "starter/{} is the solution; take out what students should write",
             exercise.file
         )));
     }
     let fault = reference.performance.as_ref().and_then(|performance| performance.faults().next());
-    problems.extend(
+    notes.extend(
         fault.map(|fault| {
             CheckNote::Failure(format!("the reference solution has a fault: {fault}"))
         }),
     );
-    problems.extend(exercise.kind.check(reference.performance.as_ref()));
-    (reference, problems)
+    notes.extend(exercise.kind.check(reference.performance.as_ref()));
+    (reference, notes)
 }
 
 fn achieved(reference: &Answer) -> Option<String> {

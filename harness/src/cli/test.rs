@@ -7,8 +7,7 @@ use std::sync::mpsc;
 
 use serde_json::json;
 
-use super::popup;
-use super::{Global, exit_code, roomy_thread, watch};
+use super::{Global, exit_code, popup, roomy_thread, watch};
 use crate::base::Sources;
 use crate::base::cache::Cache;
 use crate::base::terminal::{plain, plain_line, show};

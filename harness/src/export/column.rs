@@ -20,7 +20,7 @@ impl Gradebook {
     /// is, the one titled like the course, or the only one that has no marks yet.
     pub fn mark_column(&self, named: Option<&str>, course: &str) -> Result<Column, InputError> {
         let columns = self.columns();
-        let heading = |column: &Column| self.table.header()[column.index].as_str();
+        let heading = |column: &Column| self.sheet.header()[column.index].as_str();
         let only = |test: &dyn Fn(&Column) -> bool| {
             let mut passing = columns.iter().filter(|column| test(column));
             passing.next().filter(|_| passing.next().is_none())
@@ -41,7 +41,7 @@ impl Gradebook {
             let all: Vec<String> = columns.iter().map(|c| format!("`{}`", heading(c))).collect();
             let choose = format!("pass --column with one of {}", all.join(", "));
             return Err(match named {
-                _ if all.is_empty() => self.table.error(
+                _ if all.is_empty() => self.sheet.error(
                     "has no column for marks",
                     format!(
                         "create the assignment in {}, marked in points, and download again",
@@ -49,23 +49,23 @@ impl Gradebook {
                     ),
                 ),
                 Some(name) => {
-                    self.table.error(format!("has no one column called `{name}`"), choose)
+                    self.sheet.error(format!("has no one column called `{name}`"), choose)
                 }
-                None => self.table.error("has several columns that could be meant", choose),
+                None => self.sheet.error("has several columns that could be meant", choose),
             });
         };
         let shown_as = ["Percentage]", "Letter]", "Complete/Incomplete]", "Text]"];
         if shown_as.iter().any(|kind| heading(chosen).contains(kind)) {
             let fix = "set its primary display to Score in Blackboard, and download again";
             return Err(self
-                .table
+                .sheet
                 .error(format!("`{}` does not take points", heading(chosen)), fix));
         }
         Ok(chosen.clone())
     }
 
     fn columns(&self) -> Vec<Column> {
-        let headings = self.table.header().iter().enumerate();
+        let headings = self.sheet.header().iter().enumerate();
         match self.lms {
             Lms::Canvas => {
                 headings.filter_map(|(i, heading)| self.canvas_column(i, heading)).collect()
@@ -81,30 +81,30 @@ impl Gradebook {
     fn canvas_column(&self, index: usize, heading: &str) -> Option<Column> {
         let (title, id) = heading.strip_suffix(')')?.rsplit_once('(')?;
         id.parse::<u64>().ok()?;
-        let above = self.table.rows().take_while(|row| row.get("ID").is_empty());
+        let above = self.sheet.rows().take_while(|row| row.get("ID").is_empty());
         let maximum = above.map(|row| row.cell(index)).find(|cell| parse_number(cell).is_some());
         Some(Column { index, title: title.trim().to_owned(), maximum: maximum.map(str::to_owned) })
     }
 
     /// In any language, the grade stands before a maximum that is the same on every row.
     fn moodle_column(&self) -> Option<Column> {
-        let students = || self.table.rows().filter(|row| !row.cell(0).is_empty());
+        let students = || self.sheet.rows().filter(|row| !row.cell(0).is_empty());
         let first = students().next();
         let is_maximum = |&index: &usize| {
             let text = first.map_or("", |row| row.cell(index));
             let is_constant = students().all(|row| row.cell(index) == text);
             text.contains(['.', ',']) && parse_number(text).is_some() && is_constant
         };
-        let by_shape = || (1..self.table.header().len()).rfind(is_maximum);
-        let maximum = self.table.column("Maximum grade").or_else(by_shape);
-        let index = self.table.column("Grade").or(maximum.and_then(|index| index.checked_sub(1)))?;
+        let by_shape = || (1..self.sheet.header().len()).rfind(is_maximum);
+        let maximum = self.sheet.column("Maximum grade").or_else(by_shape);
+        let index = self.sheet.column("Grade").or(maximum.and_then(|index| index.checked_sub(1)))?;
         let maximum = maximum.zip(first).map(|(index, row)| row.cell(index).to_owned());
-        Some(Column { index, title: self.table.header()[index].clone(), maximum })
+        Some(Column { index, title: self.sheet.header()[index].clone(), maximum })
     }
 
     fn is_unmarked(&self, column: &Column) -> bool {
         let is_student = |row: &Row<'_>| self.lms != Lms::Canvas || !row.get("ID").is_empty();
-        self.table
+        self.sheet
             .rows()
             .filter(is_student)
             .all(|row| parse_number(row.cell(column.index)).is_none())

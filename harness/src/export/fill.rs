@@ -42,11 +42,11 @@ impl Gradebook {
         let maximum = maximum.or_else(|| parse_number(column.maximum.as_deref()?));
         let maximum = maximum.filter(|maximum| *maximum > 0.0).ok_or_else(|| {
             let cause = format!("does not say how many points `{}` is out of", column.title);
-            self.table.error(cause, format!("give it points in {}, or pass --out-of", self.lms))
+            self.sheet.error(cause, format!("give it points in {}, or pass --out-of", self.lms))
         })?;
         let mut filled = Filled { maximum, ..Filled::default() };
         let rows: BTreeMap<usize, Row<'_>> =
-            self.table.rows().map(|row| (row.line(), row)).collect();
+            self.sheet.rows().map(|row| (row.line(), row)).collect();
         let (index, decimal_mark) = (Index::new(marks), self.decimal_mark(column));
         let (mut cells, mut matched, mut strangers) =
             (BTreeMap::new(), BTreeSet::new(), Vec::new());
@@ -91,7 +91,7 @@ impl Gradebook {
         filled.only_in_results =
             unmatched.iter().map(|mark| format!("{}: {}", mark.id, total(mark))).collect();
         filled.written = cells.len();
-        filled.bytes = self.table.rewritten(column.index, |line| cells.get(&line).cloned());
+        filled.bytes = self.sheet.rewritten(column.index, |line| cells.get(&line).cloned());
         Ok(filled)
     }
 
@@ -108,13 +108,13 @@ impl Gradebook {
 
     /// The LMS reads numbers back in the locale that it wrote them in.
     fn decimal_mark(&self, column: &Column) -> &'static str {
-        let width = self.table.header().len();
-        let cells = self.table.rows().flat_map(|row| (0..width).map(move |index| row.cell(index)));
+        let width = self.sheet.header().len();
+        let cells = self.sheet.rows().flat_map(|row| (0..width).map(move |index| row.cell(index)));
         let mut numbers = column.maximum.as_deref().into_iter().chain(cells);
         let example =
             numbers.find(|text| text.contains(['.', ',']) && parse_number(text).is_some());
         let has_comma = example.map(|text| text.rfind(',') > text.rfind('.'));
-        if has_comma.unwrap_or(self.table.delimiter() == ';') { "," } else { "." }
+        if has_comma.unwrap_or(self.sheet.delimiter() == ';') { "," } else { "." }
     }
 }
 

@@ -1,4 +1,4 @@
-//! What intake has to say about a hand-in, and the standing that follows from it.
+//! What intake has to say about a hand-in, and the status that follows from it.
 
 use crate::results::HandInStatus;
 

@@ -98,7 +98,7 @@ impl Roster {
         if self.students.is_empty() && !members.is_empty() {
             let cause = format!("no column of this {} gradebook holds student ids", gradebook.lms);
             let fix = "export it with logins or id numbers, or correct `student_id` in [intake]";
-            return Err(gradebook.table.error(cause, fix));
+            return Err(gradebook.sheet.error(cause, fix));
         }
         Ok(())
     }

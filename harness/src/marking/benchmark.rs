@@ -13,11 +13,11 @@ impl Curve {
 }
 
 impl Benchmarks {
-    pub fn of<'a>(attempts: impl Iterator<Item = &'a Answer>, rules: &Rules) -> Self {
+    pub fn of<'a>(answers: impl Iterator<Item = &'a Answer>, rules: &Rules) -> Self {
         let mut measures: BTreeMap<String, Vec<f64>> = BTreeMap::new();
         let mut floors: BTreeMap<String, f64> = BTreeMap::new();
         let mut qualities = Vec::new();
-        for answer in attempts.filter(|answer| answer.counts()) {
+        for answer in answers.filter(|answer| answer.counts()) {
             qualities.push(answer.metrics());
             for measure in answer.performance.iter().flat_map(|performance| &performance.measures) {
                 measures.entry(measure.name.clone()).or_default().push(measure.value);

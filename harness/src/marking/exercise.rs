@@ -1,4 +1,4 @@
-//! One attempt's mark.
+//! One answer's mark.
 
 use crate::base::arithmetic::{mean, weighted_mean};
 use crate::results::{
@@ -20,7 +20,7 @@ fn blend(first: f64, second: f64, second_percent: f64) -> f64 {
 }
 
 /// Before any override. `None` when only a person can say.
-pub fn mark_attempt(
+pub fn mark_answer(
     answer: &Answer,
     scheme: Scheme,
     benchmarks: &Benchmarks,

@@ -8,7 +8,7 @@ mod tests;
 mod total;
 
 pub use derivation::{Derivation, Step};
-pub use exercise::mark_attempt;
+pub use exercise::mark_answer;
 
 use crate::results::{Benchmarks, HandInStatus, MarkStatus, Results, Total};
 
@@ -16,12 +16,12 @@ use crate::results::{Benchmarks, HandInStatus, MarkStatus, Results, Total};
 pub fn mark_class(results: &mut Results) {
     let Results { rules, exercises, students, frozen_by, .. } = results;
     for (index, exercise) in exercises.iter_mut().enumerate().filter(|_| frozen_by.is_none()) {
-        let attempts = students.iter().filter_map(|student| student.exercises.get(index));
-        exercise.benchmarks = Benchmarks::of(attempts, rules);
+        let answers = students.iter().filter_map(|student| student.exercises.get(index));
+        exercise.benchmarks = Benchmarks::of(answers, rules);
     }
     for student in students {
         for (answer, exercise) in student.exercises.iter_mut().zip(exercises.iter()) {
-            let mut marks = mark_attempt(answer, exercise.scheme, &exercise.benchmarks, rules);
+            let mut marks = mark_answer(answer, exercise.scheme, &exercise.benchmarks, rules);
             if let Some(decision) = &mut answer.overridden {
                 decision.original = marks.as_ref().map(|marks| marks.mark);
                 marks.get_or_insert_default().mark = decision.mark;

@@ -117,7 +117,7 @@ fn exercise(gradings: Pair<Results>, students: Pair<Student>, name: &str) -> Opt
     (!why.is_empty()).then(|| format!("{name} {marks}: {}", why.join(", ")))
 }
 
-/// What changed around an attempt and bears on its mark.
+/// What changed around an answer and bears on its mark.
 fn circumstances(gradings: Pair<Results>, answers: Pair<Answer>) -> Vec<&'static str> {
     let name = &answers[0].name;
     let summaries =

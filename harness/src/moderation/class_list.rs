@@ -24,9 +24,9 @@ impl ClassList {
     }
 
     fn new<'a>(course: &Course, class: impl Iterator<Item = (&'a String, HandInStatus)>) -> Self {
-        let names = |(id, standing): (&String, HandInStatus)| {
+        let names = |(id, status): (&String, HandInStatus)| {
             [id.to_lowercase(), anonymity::code(course.seed, id)]
-                .map(|name| (name, (id.clone(), standing)))
+                .map(|name| (name, (id.clone(), status)))
         };
         Self {
             students: class.flat_map(names).collect(),

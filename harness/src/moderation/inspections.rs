@@ -75,14 +75,14 @@ impl Entry {
     }
 }
 
-pub fn table(path: &Path) -> Result<Sheet, InputError> {
+pub fn read_sheet(path: &Path) -> Result<Sheet, InputError> {
     Sheet::read(path, &COLUMNS[..3])
 }
 
 /// Rows with no mark are work still to be read.
 pub fn read(path: &Path, class_list: &ClassList) -> Result<Vec<Entry>, InputError> {
     let mut entries = Vec::new();
-    for row in table(path)?.rows() {
+    for row in read_sheet(path)?.rows() {
         if let Some(mark) = class_list::mark(row)? {
             Entry::new(row, class_list.student(row)?.0, mark, class_list)?
                 .push_onto(&mut entries, row)?;
@@ -91,7 +91,7 @@ pub fn read(path: &Path, class_list: &ClassList) -> Result<Vec<Entry>, InputErro
     Ok(entries)
 }
 
-/// Replaces the attempts' inspections, and warns of the rows that cannot do their job.
+/// Replaces the answers' inspections, and warns of the rows that cannot do their job.
 pub fn attach(entries: &[Entry], results: &mut Results) -> Vec<String> {
     let mut warnings = Vec::new();
     for student in &mut results.students {
@@ -160,7 +160,7 @@ pub fn collect(
     let found = find_file(course, FILE);
     let known = found.as_ref().map_or(Ok(Vec::new()), |path| read(path, class_list))?;
     let (mut collected, mut new) = (Collected::default(), Vec::new());
-    for row in table(sheet)?.rows() {
+    for row in read_sheet(sheet)?.rows() {
         let Some(mark) = class_list::mark(row)? else {
             collected.blank += 1;
             continue;
@@ -193,7 +193,7 @@ pub fn collect(
             let Inspection { mark, marker, comment, source_hash, .. } = inspection;
             vec![student, exercise, mark.to_string(), marker, comment, source_hash]
         };
-        let file = found.as_deref().map(table).transpose()?;
+        let file = found.as_deref().map(read_sheet).transpose()?;
         let bytes = Sheet::extended(file.as_ref(), &COLUMNS, new.into_iter().map(cells))?;
         atomic::write(&found.unwrap_or_else(|| course.join(FILE)), bytes)?;
     }

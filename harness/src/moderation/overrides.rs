@@ -20,11 +20,11 @@ pub struct Entry {
 pub fn read(path: &Path, class_list: &ClassList) -> Result<Vec<Entry>, InputError> {
     let mut entries: Vec<Entry> = Vec::new();
     for row in Sheet::read(path, &["student_id", "exercise", "mark"])?.rows() {
-        let (student, standing) = class_list.student(row)?;
+        let (student, status) = class_list.student(row)?;
         let target = class_list.exercise(row, &[TOTAL])?;
         row.require("mark")?;
         let mark = class_list::mark(row)?.unwrap_or_default();
-        if target != TOTAL && standing != HandInStatus::Accepted {
+        if target != TOTAL && status != HandInStatus::Accepted {
             return Err(row.error(
                 format!("`{student}` has no accepted work, so no `{target}` mark to override"),
                 "override `total` instead, or see why with `botmark intake`",

@@ -26,7 +26,7 @@ pub struct Worksheet<'a> {
 }
 
 pub struct Written {
-    /// The attempts that wait for this marker.
+    /// The answers that wait for this marker.
     pub to_read: usize,
     /// The rows of an earlier worksheet that already had a mark or a comment.
     pub kept: usize,
@@ -44,7 +44,7 @@ impl Worksheet<'_> {
         store: &SourceStore,
     ) -> anyhow::Result<Written> {
         let path = folder.join(Self::FILE);
-        let earlier = path.exists().then(|| inspections::table(&path)).transpose()?;
+        let earlier = path.exists().then(|| inspections::read_sheet(&path)).transpose()?;
         let rows = || earlier.iter().flat_map(Sheet::rows);
         let kept = rows()
             .filter(|row| !(row.get("mark").is_empty() && row.get("comment").is_empty()))

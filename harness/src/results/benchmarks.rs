@@ -9,7 +9,7 @@ use super::Measure;
 /// One exercise's benchmarks.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Benchmarks {
-    /// How many attempts set them.
+    /// How many answers set them.
     pub attempts: usize,
     /// The class's percentile, by the name of the measure.
     pub measures: BTreeMap<String, f64>,

@@ -14,7 +14,7 @@ pub struct Override {
     pub by: String,
 }
 
-/// One marker's reading of one attempt's quality.
+/// One marker's reading of one answer's quality.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
     pub mark: f64,

@@ -33,7 +33,7 @@ impl SourceStore {
         Ok(())
     }
 
-    /// The files of an attempt, exactly as they were marked.
+    /// The files of an answer, exactly as they were marked.
     pub fn load(&self, answer: &Answer) -> anyhow::Result<Sources> {
         let read = |(file, name): (&String, &String)| {
             let path = self.path(name);

@@ -7,8 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, ensure};
 
-use super::popup;
-use super::{Global, exit_code, nearby};
+use super::{Global, exit_code, nearby, popup};
 use crate::base::atomic;
 use crate::base::cache::Cache;
 use crate::base::terminal::{plain, plain_line, show};

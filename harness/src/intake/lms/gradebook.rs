@@ -19,7 +19,7 @@ const MOODLE_FIRST: [&str; 7] = [
 /// A Canvas gradebook export, a Moodle grading worksheet or a Blackboard Grade Centre download.
 pub struct Gradebook {
     pub lms: Lms,
-    pub table: Sheet,
+    pub sheet: Sheet,
 }
 
 /// One student's row.
@@ -40,18 +40,18 @@ pub struct Member {
 impl Gradebook {
     /// `None` if the file is no LMS's gradebook.
     pub fn read(path: &Path) -> Result<Option<Self>, InputError> {
-        let table = Sheet::recognise(path, |header| author_of(header).is_some())?;
-        Ok(table.and_then(|table| Some(Self { lms: author_of(table.header())?, table })))
+        let sheet = Sheet::recognise(path, |header| author_of(header).is_some())?;
+        Ok(sheet.and_then(|sheet| Some(Self { lms: author_of(sheet.header())?, sheet })))
     }
 
     pub fn members(&self) -> Vec<Member> {
-        self.table.rows().filter_map(|row| self.member(row)).collect()
+        self.sheet.rows().filter_map(|row| self.member(row)).collect()
     }
 
     fn member(&self, row: Row<'_>) -> Option<Member> {
         // Translated headings are not known by name, but identity columns keep their places.
-        let cell = |name: &str, place: usize| row.cell(self.table.column(name).unwrap_or(place));
-        let columns = 0..self.table.header().len();
+        let cell = |name: &str, place: usize| row.cell(self.sheet.column(name).unwrap_or(place));
+        let columns = 0..self.sheet.header().len();
         let is_address = |text: &&str| text.contains('@') && !text.contains(' ');
         let email = columns.map(|index| row.cell(index)).find(is_address).unwrap_or("");
         let (account, name, ids) = match self.lms {
@@ -71,12 +71,12 @@ impl Gradebook {
                 let label = cell("Identifier", 0);
                 let number = &label[label.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
                 let ids = ["Username", "ID number", "ID-Nummer", "Matrikelnummer"];
-                let is_blind = self.table.column("Status") == Some(1);
+                let is_blind = self.sheet.column("Status") == Some(1);
                 let name = if is_blind { label } else { cell("Full name", 1) };
                 (number, name.to_owned(), ids.map(|id| row.get(id)).to_vec())
             }
             Lms::Blackboard => {
-                let name = match self.table.column("Username") {
+                let name = match self.sheet.column("Username") {
                     Some(0) => format!("{} {}", row.get("First Name"), row.get("Last Name")),
                     _ => format!("{} {}", cell("First Name", 1), cell("Last Name", 0)),
                 };
@@ -96,8 +96,8 @@ impl Gradebook {
     }
 
     fn submitted(&self, row: Row<'_>) -> Option<Result<WrittenTime, String>> {
-        let column = last_modified(self.table.header()).filter(|_| self.lms == Lms::Moodle)?;
-        let column = self.table.column("Last modified (submission)").unwrap_or(column);
+        let column = last_modified(self.sheet.header()).filter(|_| self.lms == Lms::Moodle)?;
+        let column = self.sheet.column("Last modified (submission)").unwrap_or(column);
         Some(row.cell(column)).filter(|text| !["", "-"].contains(text)).map(WrittenTime::parse)
     }
 }

@@ -56,7 +56,7 @@ impl TurnState {
         }
     }
 
-    /// Clears the desk, and gives the message that the node now holds.
+    /// Ends the turn, and gives the message that the node now holds.
     pub fn take_message(&mut self) -> Vec<u8> {
         let on_arrival = std::mem::take(&mut self.message);
         self.written.take().unwrap_or(on_arrival)

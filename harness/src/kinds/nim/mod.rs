@@ -76,7 +76,7 @@ impl Nim {
         Limits { fuel, memory_mib, output_kib }
     }
 
-    /// One game's record and transcript.
+    /// One game, and its transcript.
     fn play(
         &self,
         module: &Linked<Terminal<NimUser>>,
@@ -140,10 +140,10 @@ impl Referee for Nim {
         let number = choice.run.or(case.run).unwrap_or(position as u32);
         ensure!(number < self.settings.games, "games run from 0 to {}", self.settings.games - 1);
         let module = runner.sandbox.compile(&program.code)?.link()?;
-        let (record, transcript) = self.play(&module, runner.seed, number)?;
+        let (played, transcript) = self.play(&module, runner.seed, number)?;
         let transcript = String::from_utf8_lossy(&transcript);
         let mut text = format!("game {number}; the user types «this»\n{}\n", transcript.trim_end());
-        text.extend(record.breaches.iter().map(|breach| format!("fault: {}\n", breach.fault)));
+        text.extend(played.breaches.iter().map(|breach| format!("fault: {}\n", breach.fault)));
         Ok(Replay::text(text))
     }
 

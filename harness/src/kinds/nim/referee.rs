@@ -37,7 +37,7 @@ impl NimUser {
         Self { game, transcript: Vec::new(), heard: 0, breaches: Vec::new() }
     }
 
-    /// The game's record, and its whole transcript.
+    /// The game as it was played, and its whole transcript.
     pub fn close(mut self, end: End) -> (PlayedGame, Vec<u8>) {
         if matches!(&end, End::Fault(fault) if fault.name == Fault::TOO_MUCH_OUTPUT) {
             self.transcript.truncate(self.heard + FLOOD_BYTES);

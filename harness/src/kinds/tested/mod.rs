@@ -74,7 +74,7 @@ pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
 }
 
 impl Tested {
-    /// The verdict on each test of `suite`, or on `only` that one.
+    /// The outcome of each test of `suite`, or of `only` that one.
     fn try_suite(
         &self,
         runner: &Runner,
@@ -147,9 +147,9 @@ impl Referee for Tested {
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {
         let tried =
             self.suites.par_iter().map(|suite| self.try_suite(runner, program, suite, None));
-        let verdicts: Vec<Vec<TestOutcome>> = tried.collect::<anyhow::Result<_>>()?;
-        let verdicts: Vec<TestOutcome> = verdicts.into_iter().flatten().collect();
-        Ok(cases::performance(&cases::list(&self.suites), &verdicts))
+        let outcomes: Vec<Vec<TestOutcome>> = tried.collect::<anyhow::Result<_>>()?;
+        let outcomes: Vec<TestOutcome> = outcomes.into_iter().flatten().collect();
+        Ok(cases::performance(&cases::list(&self.suites), &outcomes))
     }
 
     fn replay(
@@ -161,37 +161,37 @@ impl Referee for Tested {
     ) -> anyhow::Result<Replay> {
         let tests = cases::list(&self.suites);
         let test = &tests[position_of("test", choice.case, tests.iter().map(|test| &*test.name))?];
-        let verdict = self.try_suite(runner, program, test.suite, Some(test.number))?.pop();
-        let verdict = verdict.context("the test was not run")?;
-        let case = cases::case(test, &verdict);
-        let output = if case.hidden { "" } else { &verdict.output };
+        let tried = self.try_suite(runner, program, test.suite, Some(test.number))?.pop();
+        let tried = tried.context("the test was not run")?;
+        let case = cases::case(test, &tried);
+        let output = if case.hidden { "" } else { &tried.output };
         let outcome = case.fault.map_or(case.summary, |fault| fault.to_string());
         Ok(Replay::text(format!("{output}{outcome}\n")))
     }
 
     fn check(&self, reference: Option<&Performance>) -> Vec<CheckNote> {
-        let mut problems = Vec::new();
+        let mut notes = Vec::new();
         let mut said = BTreeSet::new();
         for (name, outcome) in reference.map(cases::failures).unwrap_or_default() {
             if said.insert(outcome.clone()) {
                 let fix = self.likely_cause(&outcome);
                 let text = format!("the reference solution fails {name}: {outcome}\nfix: {fix}");
-                problems.push(CheckNote::Failure(text));
+                notes.push(CheckNote::Failure(text));
             }
         }
         let ignored: usize = self.suites.iter().map(|suite| suite.ignored).sum();
         if ignored > 0 {
-            problems.push(CheckNote::Warning(format!(
+            notes.push(CheckNote::Warning(format!(
                 "{ignored} `#[ignore]`d tests are not run; set `run_ignored = true` to mark them"
             )));
         }
         for suite in self.released_suites().filter(|suite| suite.name.contains("hidden")) {
-            problems.push(CheckNote::Warning(format!(
+            notes.push(CheckNote::Warning(format!(
                 "students get {}; hidden tests belong in {}/",
                 suite.root, self.settings.hidden
             )));
         }
-        problems
+        notes
     }
 
     fn capabilities(&self) -> Capabilities {

@@ -66,7 +66,7 @@ struct Difficulty<'a> {
     name: &'a str,
     hidden: bool,
     mean: f64,
-    attempts: usize,
+    answers: usize,
     full: usize,
     faults: usize,
 }
@@ -136,7 +136,7 @@ fn exercise<'a>(
         name,
         hidden: cases.iter().any(|case| case.hidden),
         mean: mean(cases.iter().filter_map(|case| case.score)),
-        attempts: cases.len(),
+        answers: cases.len(),
         full: cases.iter().filter(|case| case.score >= Some(100.0)).count(),
         faults: cases.iter().filter(|case| case.fault.is_some()).count(),
     };

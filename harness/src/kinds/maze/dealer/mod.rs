@@ -79,22 +79,22 @@ impl Dealer {
     /// One family's results, beside the house's.
     fn performance(
         &self,
-        record: &FamilyTotals,
+        family: &FamilyTotals,
         house: &[(String, Figures)],
     ) -> anyhow::Result<Performance> {
         let floor = house.iter().map(|(_, figures)| figures.score).fold(0.0, f64::max);
-        let rows = [house, &[("you".to_owned(), record.figures())]].concat();
+        let rows = [house, &[("you".to_owned(), family.figures())]].concat();
         let table =
             Table::ranking("Beside the house", Audience::Everyone, &FamilyTotals::COLUMNS, rows);
-        Ok(record.performance(&self.graphs, floor, table)?)
+        Ok(family.performance(&self.graphs, floor, table)?)
     }
 }
 
-fn house_rows(records: &FieldTotals) -> Vec<(String, Figures)> {
+fn house_rows(totals: &FieldTotals) -> Vec<(String, Figures)> {
     House::ALL
         .iter()
-        .zip(&records.house)
-        .map(|(house, record)| (house.name().to_owned(), record.figures()))
+        .zip(&totals.house)
+        .map(|(house, family)| (house.name().to_owned(), family.figures()))
         .collect()
 }
 
@@ -105,13 +105,13 @@ impl Contest for Dealer {
         field: &[Program],
         progress: &ProgressBar,
     ) -> anyhow::Result<Standings> {
-        let records = self.tournament(runner, &self.settings, field)?.play(progress)?;
-        let house = house_rows(&records);
-        let performances = records.students.iter().map(|record| self.performance(record, &house));
+        let totals = self.tournament(runner, &self.settings, field)?.play(progress)?;
+        let house = house_rows(&totals);
+        let performances = totals.students.iter().map(|family| self.performance(family, &house));
         Ok(Standings {
             performances: performances.collect::<Result<_, _>>()?,
             columns: FamilyTotals::COLUMNS.map(str::to_owned).into(),
-            students: records.students.iter().map(FamilyTotals::figures).collect(),
+            students: totals.students.iter().map(FamilyTotals::figures).collect(),
             house,
         })
     }
@@ -146,8 +146,8 @@ impl Referee for Dealer {
 
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {
         let tournament = self.tournament(runner, &self.practice, std::slice::from_ref(program))?;
-        let records = tournament.play(&ProgressBar::hidden())?;
-        self.performance(&records.students[0], &house_rows(&records))
+        let totals = tournament.play(&ProgressBar::hidden())?;
+        self.performance(&totals.students[0], &house_rows(&totals))
     }
 
     fn replay(
@@ -166,14 +166,14 @@ impl Referee for Dealer {
     }
 
     fn check(&self, reference: Option<&Performance>) -> Vec<CheckNote> {
-        let mut problems = mazes::one_way_warnings(&self.graphs);
+        let mut notes = mazes::one_way_warnings(&self.graphs);
         for graph in &self.graphs {
             let (path, gain) = (graph.path.display(), walker_gain(&graph.maze));
             if gain <= 0.0 {
-                problems.push(CheckNote::Failure(format!("{path}: a random walker gains {gain:.2} a move, so families starve; raise some adjustments")));
+                notes.push(CheckNote::Failure(format!("{path}: a random walker gains {gain:.2} a move, so families starve; raise some adjustments")));
             }
             if !FRIENDLY_NODES.contains(&graph.maze.node_count()) {
-                problems.push(CheckNote::Warning(format!(
+                notes.push(CheckNote::Warning(format!(
                     "{path}: bots meet at a useful rate on 8 to 12 nodes"
                 )));
             }
@@ -183,13 +183,13 @@ impl Referee for Dealer {
             .flat_map(|reference| &reference.measures)
             .filter(|total| total.value < total.floor)
         {
-            problems.push(CheckNote::Warning(format!(
+            notes.push(CheckNote::Warning(format!(
                 "the reference solution's mean total, {}, is under the best house family's, {}",
                 format_mark(total.value),
                 format_mark(total.floor)
             )));
         }
-        problems
+        notes
     }
 
     fn capabilities(&self) -> Capabilities {

@@ -33,12 +33,12 @@ impl Dealer {
         );
         for (round, seat, tallies, seats) in played {
             for (index, (player, tally)) in seats.into_iter().zip(tallies).enumerate() {
-                let record = match player {
+                let family = match player {
                     Player::House(house) => &mut others.house[house as usize],
                     Player::Student(_) if index == seat => &mut own,
                     Player::Student(_) => continue,
                 };
-                record.add(round, round as usize % self.graphs.len(), tally);
+                family.add(round, round as usize % self.graphs.len(), tally);
             }
         }
         self.performance(&own, &house_rows(&others))

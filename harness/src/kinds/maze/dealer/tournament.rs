@@ -72,7 +72,7 @@ impl<'a> Tournament<'a> {
 
     pub fn play(&self, progress: &ProgressBar) -> anyhow::Result<FieldTotals> {
         let students = self.field.iter().map(|_| FamilyTotals::default()).collect();
-        let mut records = FieldTotals { students, house: Default::default() };
+        let mut totals = FieldTotals { students, house: Default::default() };
         let per_round = self.draw(0).len().max(1);
         progress.set_length(per_round as u64 * u64::from(self.settings.rounds));
         let rounds: Vec<u32> = (0..self.settings.rounds).collect();
@@ -88,15 +88,15 @@ impl<'a> Tournament<'a> {
                 heats.par_iter().with_max_len(8).map(play).collect::<Result<_, _>>()?;
             for ((round, seats), (tallies, _)) in heats.iter().zip(played) {
                 for (player, tally) in seats.iter().zip(tallies) {
-                    let record = match player {
-                        Player::Student(student) => &mut records.students[*student],
-                        Player::House(house) => &mut records.house[*house as usize],
+                    let family = match player {
+                        Player::Student(student) => &mut totals.students[*student],
+                        Player::House(house) => &mut totals.house[*house as usize],
                     };
-                    record.add(*round, *round as usize % self.graphs.len(), tally);
+                    family.add(*round, *round as usize % self.graphs.len(), tally);
                 }
             }
         }
-        Ok(records)
+        Ok(totals)
     }
 
     fn draw(&self, round: u32) -> Vec<Vec<Player>> {

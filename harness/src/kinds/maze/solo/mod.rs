@@ -193,7 +193,7 @@ impl Referee for Solo {
     }
 
     fn check(&self, reference: Option<&Performance>) -> Vec<CheckNote> {
-        let mut problems = mazes::one_way_warnings(&self.graphs);
+        let mut notes = mazes::one_way_warnings(&self.graphs);
         for graph in &self.graphs {
             let moves = |best: &Optimum| match self.goal {
                 Goal::Greedy => best.greedy_route.len() - 1,
@@ -202,7 +202,7 @@ impl Referee for Solo {
             let needed = graph.maze.optima().iter().map(moves).max().unwrap_or(0);
             if needed > self.settings.moves as usize {
                 let path = graph.path.display();
-                problems.push(CheckNote::Failure(format!(
+                notes.push(CheckNote::Failure(format!(
                     "{path}: the optimum needs {needed} moves; raise `moves` or replace the maze"
                 )));
             }
@@ -212,14 +212,14 @@ impl Referee for Solo {
             self.graphs.iter().zip(reference.iter().flat_map(|reference| &reference.measures))
         {
             if measure.value < target {
-                problems.push(CheckNote::Failure(format!(
+                notes.push(CheckNote::Failure(format!(
                     "{}: the reference solution scores {}, under {target}, so it may be unlearnable; replace the maze or relax the limits",
                     graph.path.display(),
                     format_mark(measure.value)
                 )));
             }
         }
-        problems
+        notes
     }
 
     fn capabilities(&self) -> Capabilities {
