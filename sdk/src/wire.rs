@@ -1,6 +1,5 @@
-//! What the harness and a guest say to each other. Not for students: both sides are always built
-//! from the same text, so this may change in any release.
-
+//! What the harness and a guest say to each other; not for students. Published contests keep their
+//! compiled guests, so no byte of this may change under the same [`ABI`]: add new messages instead.
 #![allow(missing_docs)]
 
 use crate::{BotId, FamilyId, Move, NodeId, Offer, SpawnError};
@@ -99,3 +98,8 @@ impl Standing {
         }
     }
 }
+
+/// The version of all that compiled guests and published copies of the SDK rely on: the entry
+/// point, the five imports, these messages, and the hidden items that the harness appends calls to.
+/// A harness runs every version up to its own.
+pub const ABI: u32 = 1;

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
 use serde_json::Value;
 
 /// A BLAKE3 hash over a sequence of parts.
@@ -32,17 +31,25 @@ impl Digest {
         self.and_all(files.iter().flat_map(|(path, text)| [path, text]))
     }
 
-    /// Only what differs from the defaults, so that a version with one more setting still
-    /// recognises a published course.
+    /// By what it holds, so that no library's way of printing it can change the hash.
     #[must_use]
-    pub fn and_settings<S: Serialize + Default>(self, settings: &S) -> Self {
-        let table = |settings: &S| match serde_json::to_value(settings) {
-            Ok(Value::Object(table)) => table,
-            _ => unreachable!("settings are a table, and were read from UTF-8"),
-        };
-        let defaults = table(&S::default());
-        let chosen = table(settings).into_iter().filter(|(key, it)| defaults.get(key) != Some(it));
-        self.and_files(&chosen.map(|(key, value)| (key, value.to_string())).collect())
+    pub fn and_value(self, value: &Value) -> Self {
+        match value {
+            Value::Null => self.and("null"),
+            Value::Bool(flag) => self.and("bool").and([u8::from(*flag)]),
+            Value::Number(number) => {
+                self.and("number").and(number.as_f64().unwrap_or(0.0).to_le_bytes())
+            }
+            Value::String(text) => self.and("text").and(text),
+            Value::Array(items) => items.iter().fold(self.and("list"), Self::and_value).and("end"),
+            Value::Object(fields) => {
+                let field =
+                    |digest: Self, (key, value): (&String, _)| digest.and(key).and_value(value);
+                let fields = BTreeMap::from_iter(fields);
+                let count = (fields.len() as u64).to_le_bytes();
+                fields.into_iter().fold(self.and("table").and(count), field)
+            }
+        }
     }
 
     pub fn hex(&self) -> String {
@@ -53,32 +60,4 @@ impl Digest {
 /// The plain BLAKE3 hash, as `b3sum` prints it.
 pub fn hash(bytes: impl AsRef<[u8]>) -> String {
     blake3::hash(bytes.as_ref()).to_string()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[derive(Default, Serialize)]
-    struct Earlier {
-        moves: u32,
-        fuel: u32,
-    }
-
-    #[derive(Default, Serialize)]
-    struct Later {
-        fuel: u32,
-        added: bool,
-        moves: u32,
-    }
-
-    #[test]
-    fn a_new_setting_changes_the_hash_only_when_it_is_used() {
-        let earlier = Digest::new("").and_settings(&Earlier { moves: 1, fuel: 2 }).hex();
-        let later =
-            |moves, added| Digest::new("").and_settings(&Later { fuel: 2, added, moves }).hex();
-        assert_eq!(earlier, later(1, false));
-        assert_ne!(earlier, later(1, true));
-        assert_ne!(earlier, later(0, false));
-    }
 }

@@ -3,6 +3,7 @@
 pub mod arithmetic;
 pub mod atomic;
 pub mod cache;
+pub mod defaults;
 pub mod digest;
 pub mod input;
 pub mod luck;

@@ -12,7 +12,6 @@ use super::Global;
 use crate::base::atomic;
 use crate::base::cache::Cache;
 use crate::base::terminal::{plain_line, show};
-use crate::exercise::Runner;
 use crate::export::{classroom, gradescope};
 use crate::pipeline::Autograded;
 
@@ -49,7 +48,7 @@ impl Autograde {
         if let Some(metadata) = &metadata {
             submission.arrived(&metadata.aliases, metadata.time, &course.policy, &course.roster);
         }
-        let runner = Runner::new(&course.root, course.seed, Cache::open());
+        let runner = course.runner(course.seed, Cache::open());
         let marked = Autograded::new(&runner, &course, submission)?;
         let view = marked.view();
         let Some(total) = view.total else {

@@ -22,7 +22,7 @@ impl Check {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let course = global.course()?;
         let solution = course.solution()?;
-        let runner = Runner::new(&course.root, course.seed, Cache::open());
+        let runner = course.runner(course.seed, Cache::open());
         let findings: Vec<_> = course
             .exercises
             .par_iter()

@@ -8,7 +8,7 @@ use anyhow::ensure;
 use super::{Global, graded, nearby};
 use crate::base::terminal::{plain_line, show};
 use crate::moderation::{Change, changes};
-use crate::publication::Publication;
+use crate::publication::locate;
 use crate::results;
 
 #[derive(clap::Args)]
@@ -22,11 +22,11 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
-        let after = locate(self.after.as_deref(), global)?;
+        let after = find_results(self.after.as_deref(), global)?;
         let new = graded::figures(&after)?;
         let before = match self.before.as_deref() {
             None => baseline(&global.root()?, &after)?,
-            given => locate(given, global)?,
+            given => find_results(given, global)?,
         };
         let old = graded::figures(&before)?;
 
@@ -55,15 +55,15 @@ impl Diff {
     }
 }
 
-fn locate(given: Option<&Path>, global: &Global) -> anyhow::Result<PathBuf> {
+fn find_results(given: Option<&Path>, global: &Global) -> anyhow::Result<PathBuf> {
     match given.filter(|given| !given.is_dir()).and_then(|given| given.to_str()?.parse().ok()) {
-        Some(number) => Ok(Publication::folder_of(&global.root()?, number).join(results::FILE)),
+        Some(number) => Ok(locate::numbered(&global.root()?, number).join(results::FILE)),
         None => graded::path(given, global),
     }
 }
 
 fn baseline(course: &Path, after: &Path) -> anyhow::Result<PathBuf> {
-    if let Some(publication) = Publication::current_folder(course)? {
+    if let Some(publication) = locate::current(course)? {
         return Ok(publication.join(results::FILE));
     }
     let previous = after.with_file_name(results::PREVIOUS);

@@ -9,6 +9,7 @@ use crate::base::Sources;
 use crate::base::cache::Cache;
 use crate::base::terminal::{plain, show};
 use crate::exercise::Runner;
+use crate::language::rust::build::built_in_sdk;
 use crate::language::rust::build::{Recipe, TARGET, isolation};
 use crate::sandbox::WASMTIME_VERSION;
 
@@ -18,7 +19,7 @@ pub struct Doctor;
 impl Doctor {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let root = global.root().unwrap_or_else(|_| std::env::temp_dir());
-        let runner = Runner::new(&root, 0, Cache::temporary());
+        let runner = Runner::new(&root, built_in_sdk(), 0, Cache::temporary());
         let toolchain = runner
             .compiler
             .toolchain()

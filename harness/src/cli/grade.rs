@@ -8,10 +8,10 @@ use crate::base::atomic;
 use crate::base::cache::Cache;
 use crate::base::terminal::show;
 use crate::base::timings::{self, phase};
-use crate::exercise::Runner;
+use crate::course::Course;
 use crate::moderation::{ClassList, Decisions};
 use crate::pipeline;
-use crate::publication::Publication;
+use crate::publication::{Publication, locate};
 use crate::report::{self, closing};
 use crate::results::{self, MarkStatus, SourceStore};
 
@@ -40,21 +40,30 @@ pub struct Grade {
 impl Grade {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         self.timings.is_some().then(timings::enable);
-        let course = phase("course", || global.course())?;
+        let root = global.root()?;
+        let (published, course) = phase("course", || {
+            let published = if self.afresh { None } else { Publication::current(&root)? };
+            let course =
+                Course::load_with(&root, None, published.as_ref().map(Publication::built_ins));
+            anyhow::Ok((published, course?))
+        })?;
         let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
         let out = self.out.unwrap_or_else(|| course.root.join("reports"));
         keep_apart(&out, &submissions)?;
         let intake = phase("intake", || course.intake(&submissions))?;
         let decisions =
             Decisions::load(&course.root, &ClassList::before_grading(&course, &intake))?;
-        let published = if self.afresh { None } else { Publication::current(&course.root)? };
         let _lock = report::Lock::take(&out)?;
 
         let cache = if self.no_cache { Cache::temporary() } else { Cache::open() };
-        let runner = Runner::new(&course.root, self.seed.unwrap_or(course.seed), cache);
+        let runner = course.runner(self.seed.unwrap_or(course.seed), cache);
         let store = SourceStore::in_reports(&out);
-        let results =
+        let mut results =
             pipeline::grade(&runner, &course, &intake, &store, &decisions, published.as_ref())?;
+        if !self.afresh {
+            let number = published.as_ref().map(|published| published.manifest.number);
+            results.warnings.extend(locate::lost(&root, number));
+        }
         // It holds a second copy of the class's results.
         drop(published);
         let pages = phase("pages", || {

@@ -33,6 +33,7 @@ use clap::{Parser, Subcommand};
 use crate::base::{scratch, terminal};
 use crate::course::Course;
 use crate::kit::resolved;
+use crate::publication;
 use crate::sandbox::THREAD_STACK;
 
 /// Grades students' Rust bots in wasm sandboxes.
@@ -164,7 +165,18 @@ impl Global {
     }
 
     fn course(&self) -> anyhow::Result<Course> {
-        Ok(Course::load(&self.root()?, None)?)
+        self.course_with(None)
+    }
+
+    /// The course, as its publication has frozen it if it has one. `graph` replaces its mazes.
+    fn course_with(&self, graph: Option<&Path>) -> anyhow::Result<Course> {
+        let root = self.root()?;
+        // Only `grade` and `publish` must stop for a damaged publication.
+        let frozen = publication::current_built_ins(&root).unwrap_or_else(|error| {
+            eprintln!("warning: {}", terminal::plain(&error.to_string()));
+            None
+        });
+        Ok(Course::load_with(&root, graph, frozen)?)
     }
 }
 

@@ -12,7 +12,6 @@ use crate::base::luck::Luck;
 use crate::base::terminal::{plain, show};
 use crate::base::{Sources, atomic, templates};
 use crate::course::{Course, Exercise};
-use crate::exercise::Runner;
 use crate::exercise::console::{self, End, User};
 
 /// The template whose games can be played from anywhere.
@@ -35,7 +34,7 @@ pub struct Play {
 impl Play {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let own = match global.root() {
-            Ok(root) => Some(Course::load(&root, None)?),
+            Ok(_) => Some(global.course()?),
             Err(_) => None,
         };
         let (_folder, built_in) = built_in()?;
@@ -49,7 +48,7 @@ impl Play {
         let (file, sources) = self.work(course, exercise, &built_in)?;
 
         let seed = seed_or_random(self.seed)?;
-        let runner = Runner::new(&course.root, seed, Cache::open());
+        let runner = course.runner(seed, Cache::open());
         let build = exercise.kind.build(&runner, &file, &sources)?;
         let code = match build.code {
             Ok(code) => code,

@@ -8,7 +8,7 @@ use anyhow::ensure;
 use super::{Global, graded, nearby};
 use crate::base::cache::Cache;
 use crate::base::terminal::{plain_line, show};
-use crate::exercise::Runner;
+use crate::course::Course;
 use crate::moderation::changes;
 use crate::pipeline;
 use crate::publication::Publication;
@@ -29,7 +29,6 @@ pub struct Publish {
 
 impl Publish {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
-        let course = global.course()?;
         let reviewed = graded::figures(&graded::path(self.results.as_deref(), global)?)?;
         ensure!(
             reviewed.students.iter().any(|student| student.status == MarkStatus::Marked),
@@ -44,14 +43,20 @@ impl Publish {
             unsettled.join(", ")
         );
 
-        let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
-        let runner = Runner::new(&course.root, course.seed, Cache::open());
-        let earlier = Publication::current(&course.root)?;
+        let root = global.root()?;
+        // Marks that were made afresh owe nothing to an earlier publication, whatever its state.
+        let is_frozen = reviewed.frozen_by.is_some();
+        let earlier = Publication::current(&root)
+            .or_else(|error| if is_frozen { Err(error) } else { Ok(None) })?;
         let since = earlier.as_ref().map(|earlier| {
             let (number, differ) = (earlier.manifest.number, changes(&earlier.results, &reviewed).len());
             format!("Rows that differ from publication {number}: {differ}; see `botmark diff {number}`.\n")
         });
-        let publication = pipeline::publish(&runner, &course, &submissions, &reviewed, earlier)?;
+        let frozen = earlier.filter(|_| is_frozen);
+        let course = Course::load_with(&root, None, frozen.as_ref().map(Publication::built_ins))?;
+        let submissions = self.submissions.unwrap_or_else(|| root.join("submissions"));
+        let runner = course.runner(course.seed, Cache::open());
+        let publication = pipeline::publish(&runner, &course, &submissions, &reviewed, frozen)?;
         let warnings = publication.results.warnings.iter();
         let warnings: String =
             warnings.map(|line| format!("warning: {}\n", plain_line(line))).collect();

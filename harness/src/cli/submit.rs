@@ -13,7 +13,6 @@ use crate::base::cache::Cache;
 use crate::base::terminal::{plain, plain_line, show};
 use crate::base::{Sources, atomic};
 use crate::course::{self, Course, Exercise};
-use crate::exercise::Runner;
 use crate::intake::{self, Policy, Submission, Timing};
 use crate::kit::pack;
 use crate::results::{HandInStatus, Receipt};
@@ -172,7 +171,7 @@ impl Submit {
 
 /// A broken exercise is no reason to hold back the others, so these only warn.
 fn warn_of_lost_marks(course: &Course, sources: &Sources) {
-    let runner = Runner::new(&course.root, course.seed, Cache::open());
+    let runner = course.runner(course.seed, Cache::open());
     let trouble = |exercise: &Exercise| {
         let Exercise { name, file, kind, .. } = exercise;
         if exercise.weight == 0.0 {

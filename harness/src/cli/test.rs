@@ -73,7 +73,7 @@ impl Test {
         }
         let trial = self.load(global)?;
         let course = &trial.course;
-        let runner = Runner::new(&course.root, self.seed.unwrap_or(course.seed), Cache::open());
+        let runner = course.runner(self.seed.unwrap_or(course.seed), Cache::open());
         trial.warn(&runner);
         let answers = self.assess_all(&runner, &trial)?;
         if self.json {
@@ -96,7 +96,7 @@ impl Test {
     }
 
     pub(super) fn load(&self, global: &Global) -> anyhow::Result<Trial> {
-        let course = Course::load(&global.root()?, self.graph.as_deref())?;
+        let course = global.course_with(self.graph.as_deref())?;
         let only = self.exercise.as_ref().map(|name| course.exercise(name)).transpose()?;
         let is_chosen =
             |&place: &usize| only.is_none_or(|only| only.name == course.exercises[place].name);

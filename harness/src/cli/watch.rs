@@ -107,7 +107,7 @@ impl Watch<'_> {
             Some((_, runner)) if runner.seed == seed && runner.compiler.toolchain().is_ok() => {
                 runner
             }
-            _ => Arc::new(Runner::new(&trial.course.root, seed, Cache::open())),
+            _ => Arc::new(trial.course.runner(seed, Cache::open())),
         };
         if round > 1 {
             eprintln!("\n{}", style(format!("{:-<72}", "-- changed; testing again ")).dim());

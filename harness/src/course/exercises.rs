@@ -6,6 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::DeTable;
 
+use crate::base::defaults::{Defaults, read_over};
 use crate::base::input::{InputError, TomlFile, nearest, percent};
 use crate::exercise::{Kind, Setup};
 use crate::kinds::{KINDS, KindEntry};
@@ -30,17 +31,14 @@ struct Common {
     /// By default, the name.
     kind: Option<Spanned<String>>,
     file: Option<Spanned<String>>,
-    #[serde(default = "default_weight", deserialize_with = "percent")]
+    #[serde(deserialize_with = "percent")]
     weight: f64,
-}
-
-fn default_weight() -> f64 {
-    25.0
 }
 
 pub fn load(
     root: &Path,
     toml: &TomlFile,
+    defaults: &Defaults,
     graph: Option<&Path>,
 ) -> Result<Vec<Exercise>, InputError> {
     let file = toml.table()?;
@@ -59,12 +57,20 @@ pub fn load(
                 table.clone().into_iter().filter(|(key, _)| is_common(key.get_ref()) == common);
             Spanned::new(item.span(), entries.collect::<DeTable>())
         };
-        let common: Common = toml.convert(part(true), &[])?;
+        let common: Common = read_over(&defaults.section("exercise"), toml, part(true), &[])?;
         let name = checked_name(toml, &common.name, &exercises)?;
         let entry = entry(toml, common.kind.as_ref().unwrap_or(&common.name))?;
         let file =
             common.file.map_or(Ok(entry.file.to_owned()), |file| checked_file(toml, file))?;
-        let kind = (entry.load)(Setup { name: &name, root, toml, table: part(false), graph })?;
+        let kind = (entry.load)(Setup {
+            name: &name,
+            kind: entry.name,
+            defaults: defaults.section(entry.defaults),
+            root,
+            toml,
+            table: part(false),
+            graph,
+        })?;
         exercises.push(Exercise { name, kind_name: entry.name, file, weight: common.weight, kind });
     }
     if exercises.iter().all(|exercise| exercise.weight == 0.0) {

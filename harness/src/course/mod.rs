@@ -1,7 +1,9 @@
 //! A course's folder, read once into checked types.
 
+mod built_ins;
 mod exercises;
-mod model_work;
+mod input_hashes;
+mod terms;
 
 use std::path::{Path, PathBuf};
 
@@ -13,14 +15,18 @@ use toml::Spanned;
 pub use exercises::Exercise;
 
 use crate::base::Sources;
+use crate::base::cache::Cache;
+use crate::base::defaults::{Defaults, read_over};
 use crate::base::input::{InputError, TomlFile, whole};
+use crate::exercise::Runner;
 use crate::intake::{self, Intake, Layout, Policy, Roster, Submission};
 use crate::language::quality::Thresholds;
 use crate::language::rust::build::{TARGET, Toolchain};
-use crate::results::{Disclosure, Rules};
+use crate::results::{BuiltIns, Disclosure, Rules};
 
 pub const FILE: &str = "assignment.toml";
-pub const FORMAT: i64 = 1;
+/// The tables of that file which have defaults, besides the exercises.
+const SECTIONS: [&str; 4] = ["intake", "marking", "quality", "feedback"];
 
 pub struct Course {
     pub root: PathBuf,
@@ -37,6 +43,7 @@ pub struct Course {
     pub exercises: Vec<Exercise>,
     /// What students are given to start from, in the hand-in layout.
     pub starter: Sources,
+    pub built_ins: BuiltIns,
 }
 
 #[derive(Deserialize)]
@@ -50,13 +57,9 @@ struct Assignment {
     seed: u64,
     #[serde(default, deserialize_with = "rustc_release")]
     rustc: Option<String>,
-    #[serde(default)]
     intake: Policy,
-    #[serde(default)]
     marking: Rules,
-    #[serde(default)]
     quality: Thresholds,
-    #[serde(default)]
     feedback: Disclosure,
     /// Read by `exercises`, since each kind has keys of its own.
     #[serde(rename = "exercise")]
@@ -76,10 +79,21 @@ impl Course {
     /// Reads and checks everything, so that no mistake in it surfaces halfway through a class.
     /// `graph` replaces the course's mazes.
     pub fn load(root: &Path, graph: Option<&Path>) -> Result<Self, InputError> {
+        Self::load_with(root, graph, None)
+    }
+
+    /// [`Self::load`], but with the built-ins that a publication has `frozen`, if any.
+    pub fn load_with(
+        root: &Path,
+        graph: Option<&Path>,
+        frozen: Option<BuiltIns>,
+    ) -> Result<Self, InputError> {
         let toml = TomlFile::read(&root.join(FILE))?;
-        check_format(&toml)?;
-        let assignment: Assignment = toml.parse()?;
-        let exercises = exercises::load(root, &toml, graph)?;
+        let built_ins = built_ins::choose(format(&toml)?, frozen);
+        let defaults = &built_ins.defaults;
+        let assignment: Assignment =
+            read_over(&defaults.only(&SECTIONS), &toml, toml.table()?, &[])?;
+        let exercises = exercises::load(root, &toml, defaults, graph)?;
         Ok(Self {
             root: root.to_owned(),
             title: assignment.title,
@@ -90,7 +104,8 @@ impl Course {
             rules: assignment.marking,
             thresholds: assignment.quality,
             feedback: assignment.feedback,
-            starter: model_work::load(root, "starter")?,
+            starter: built_ins::folder_or(&root.join("starter"), &built_ins.starter)?,
+            built_ins,
             exercises,
             toml,
         })
@@ -98,7 +113,12 @@ impl Course {
 
     /// The reference solutions, in the hand-in layout.
     pub fn solution(&self) -> Result<Sources, InputError> {
-        model_work::load(&self.root, "solution")
+        built_ins::folder_or(&self.root.join("solution"), &self.built_ins.solution)
+    }
+
+    /// What builds and runs this course's work, with the luck of `seed`.
+    pub fn runner(&self, seed: u64, cache: Cache) -> Runner {
+        Runner::new(&self.root, self.built_ins.sdk.clone(), seed, cache)
     }
 
     pub fn layout(&self) -> Layout {
@@ -179,22 +199,16 @@ fn rustc_release<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Str
 }
 
 /// Comes first, because a newer format's keys would otherwise be reported as mistakes.
-fn check_format(toml: &TomlFile) -> Result<(), InputError> {
-    let table = toml.table()?;
-    let format =
+fn format(toml: &TomlFile) -> Result<u32, InputError> {
+    let (table, newest) = (toml.table()?, Defaults::newest_format());
+    let found =
         table.get_ref().iter().find(|(key, _)| key.get_ref().eq_ignore_ascii_case("format"));
-    match format.map(|(_, value)| value) {
-        Some(value)
-            if value
-                .get_ref()
-                .as_integer()
-                .is_none_or(|number| number.as_str() != FORMAT.to_string()) =>
-        {
-            let fix = format!(
-                "write `format = {FORMAT}`, or use the newer botmark that made this course"
-            );
-            Err(toml.error(value.span(), "this botmark does not know that format", fix))
-        }
-        _ => Ok(()),
-    }
+    // Its absence is reported with the file's other mistakes.
+    let Some((_, value)) = found else { return Ok(1) };
+    let number = value.get_ref().as_integer().and_then(|number| number.as_str().parse().ok());
+    number.filter(|number| (1..=newest).contains(number)).ok_or_else(|| {
+        let fix =
+            format!("write `format = {newest}`, or use the newer botmark that made this course");
+        toml.error(value.span(), "this botmark does not know that format", fix)
+    })
 }

@@ -23,7 +23,7 @@ pub use referee::{
     Capabilities, CheckNote, Referee, Replay, ReplayCheck, RunChoice, case_of, position_of,
 };
 pub use runner::Runner;
-pub use setup::Setup;
+pub use setup::{Identity, Setup};
 
 /// One exercise, with its settings and inputs already read and checked.
 pub trait Kind: Builder + Referee + Handout + Send + Sync {}

@@ -4,8 +4,10 @@ use anyhow::Context;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
+use super::Identity;
 use super::recording::Recording;
 use super::{Contest, Program, Runner, console};
+use crate::results::Terms;
 use crate::results::{Case, Performance, Scheme};
 
 /// What the student's code does wrong is part of a result. `Err` is for our own faults, and puts
@@ -14,8 +16,18 @@ pub trait Referee {
     /// Which parts are marked against a standard, and which against the class.
     fn scheme(&self) -> Scheme;
 
-    /// A hash of every setting and input that a run depends on. Results are cached under it.
-    fn fingerprint(&self) -> String;
+    /// From [`Setup::identity`](super::Setup::identity).
+    fn identity(&self) -> &Identity;
+
+    /// Every setting and input that a run depends on. A publication holds the course to them.
+    fn terms(&self) -> &Terms {
+        &self.identity().terms
+    }
+
+    /// A hash of the terms, the kind and the name. Results are cached under it.
+    fn fingerprint(&self) -> &str {
+        &self.identity().fingerprint
+    }
 
     /// Runs one program by itself. Of a [`Contest`] this is the self-test's practice.
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance>;

@@ -3,7 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::base::Sources;
 use crate::base::cache::Cache;
+use crate::base::digest::Digest;
 use crate::language::rust::build::{Compiler, Toolchain};
 use crate::sandbox::Sandbox;
 
@@ -12,12 +14,16 @@ pub struct Runner {
     pub sandbox: Sandbox,
     pub cache: Arc<Cache>,
     pub seed: u64,
+    /// Of the text that students' code is built against.
+    pub sdk_hash: String,
 }
 
 impl Runner {
-    pub fn new(course: &Path, seed: u64, cache: Cache) -> Self {
+    pub fn new(course: &Path, sdk: Sources, seed: u64, mut cache: Cache) -> Self {
+        let sdk_hash = Digest::new("sdk").and_files(&sdk).hex();
+        cache.depend_on(&sdk_hash);
         let cache = Arc::new(cache);
-        let compiler = Compiler::new(Toolchain::find(course), cache.clone());
-        Self { compiler, sandbox: Sandbox::new(cache.clone()), cache, seed }
+        let compiler = Compiler::new(Toolchain::find(course), sdk, cache.clone());
+        Self { compiler, sandbox: Sandbox::new(cache.clone()), cache, seed, sdk_hash }
     }
 }

@@ -2,15 +2,23 @@
 
 use std::path::Path;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use toml::Spanned;
 use toml::de::DeTable;
 
+use crate::base::defaults;
+use crate::base::digest::Digest;
 use crate::base::input::{InputError, TomlFile};
+use crate::results::Terms;
 
 pub struct Setup<'a> {
     /// The exercise's name, which keys its luck.
     pub name: &'a str,
+    pub kind: &'static str,
+    /// For the kind's settings.
+    pub defaults: toml::Table,
     /// The course's folder.
     pub root: &'a Path,
     pub toml: &'a TomlFile,
@@ -20,11 +28,36 @@ pub struct Setup<'a> {
     pub graph: Option<&'a Path>,
 }
 
+/// Everything about an exercise that a run depends on.
+#[derive(Default)]
+pub struct Identity {
+    pub(super) terms: Terms,
+    pub(super) fingerprint: String,
+}
+
 impl Setup<'_> {
     pub const COMMON_KEYS: [&'static str; 4] = ["name", "kind", "file", "weight"];
 
     pub fn settings<T: DeserializeOwned>(&self) -> Result<T, InputError> {
-        self.toml.convert(self.table.clone(), &Self::COMMON_KEYS)
+        defaults::read_over(&self.defaults, self.toml, self.table.clone(), &Self::COMMON_KEYS)
+    }
+
+    /// Whether the course sets `key` itself.
+    pub fn sets(&self, key: &str) -> bool {
+        self.table.get_ref().keys().any(|name| name.get_ref().eq_ignore_ascii_case(key))
+    }
+
+    /// `inputs` are what each file that a run depends on holds, by its path in the course.
+    pub fn identity(
+        &self,
+        settings: &impl Serialize,
+        inputs: impl IntoIterator<Item = (String, Value)>,
+    ) -> Identity {
+        let terms = Terms::of_settings(settings, &self.defaults).with_inputs(inputs);
+        let values = terms.settings.iter().chain(&terms.inputs);
+        let named = Digest::new(self.kind).and(self.name);
+        let digest = values.fold(named, |digest, (key, value)| digest.and(key).and_value(value));
+        Identity { fingerprint: digest.hex(), terms }
     }
 
     /// An error on the line of `key`, or of the table if it has no such key.

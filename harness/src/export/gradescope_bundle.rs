@@ -87,10 +87,11 @@ fn check_whole(course: &Course, files: &BTreeMap<String, Vec<u8>>) -> anyhow::Re
     let root = copy.path().join("course");
     files.iter().try_for_each(|(path, bytes)| atomic::write(&root.join(path), bytes))?;
     let inputs = |course: &Course| -> Vec<String> {
-        course.exercises.iter().map(|exercise| exercise.kind.fingerprint()).collect()
+        course.exercises.iter().map(|exercise| exercise.kind.fingerprint().to_owned()).collect()
     };
     ensure!(
-        Course::load(&root, None).is_ok_and(|copy| inputs(&copy) == inputs(course)),
+        Course::load_with(&root, None, Some(course.built_ins.clone()))
+            .is_ok_and(|copy| inputs(&copy) == inputs(course)),
         "the course reads files that cannot be packed\n  fix: move its inputs into its own folder, \
          outside {}, and name them by relative paths",
         NEVER.map(|folder| format!("{folder}/")).join(", ")

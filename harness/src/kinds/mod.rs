@@ -12,18 +12,40 @@ use maze::{dealer, solo};
 
 /// Every kind that `assignment.toml` can name.
 pub const KINDS: &[KindEntry] = &[
-    KindEntry { name: "greedy", file: "code/bots/sequential/greedy_bot.rs", load: solo::greedy },
-    KindEntry { name: "quick", file: "code/bots/sequential/quick_bot.rs", load: solo::quick },
-    KindEntry { name: "model", file: "ltsa/bots.ltsa", load: model::load },
-    KindEntry { name: "broker", file: "code/deals/node.rs", load: broker::load },
-    KindEntry { name: "dealer", file: "code/bots/concurrent/dealer_bot.rs", load: dealer::load },
-    KindEntry { name: "nim", file: "nim.rs", load: nim::random },
-    KindEntry { name: "smart-nim", file: "smart_nim.rs", load: nim::smart },
-    KindEntry { name: "tests", file: "src/lib.rs", load: tested::load },
+    KindEntry {
+        name: "greedy",
+        defaults: "solo",
+        file: "code/bots/sequential/greedy_bot.rs",
+        load: solo::greedy,
+    },
+    KindEntry {
+        name: "quick",
+        defaults: "solo",
+        file: "code/bots/sequential/quick_bot.rs",
+        load: solo::quick,
+    },
+    KindEntry { name: "model", defaults: "model", file: "ltsa/bots.ltsa", load: model::load },
+    KindEntry {
+        name: "broker",
+        defaults: "broker",
+        file: "code/deals/node.rs",
+        load: broker::load,
+    },
+    KindEntry {
+        name: "dealer",
+        defaults: "dealer",
+        file: "code/bots/concurrent/dealer_bot.rs",
+        load: dealer::load,
+    },
+    KindEntry { name: "nim", defaults: "nim", file: "nim.rs", load: nim::random },
+    KindEntry { name: "smart-nim", defaults: "nim", file: "smart_nim.rs", load: nim::smart },
+    KindEntry { name: "tests", defaults: "tests", file: "src/lib.rs", load: tested::load },
 ];
 
 pub struct KindEntry {
     pub name: &'static str,
+    /// Its section of the table of defaults.
+    pub defaults: &'static str,
     /// Where students put their work, unless the course says otherwise.
     pub file: &'static str,
     pub load: fn(Setup) -> Result<Box<dyn Kind>, InputError>,

@@ -25,7 +25,7 @@ const HEADER: &str =
 pub fn for_students(course: &Course, rustc: &str) -> anyhow::Result<String> {
     let real = lower_case(Some(&Value::Table(course.toml.text().parse()?)));
     let mut kit = only(&real, &SHARED);
-    kit.insert("format".into(), crate::course::FORMAT.into());
+    kit.insert("format".into(), course.built_ins.assignment_format.into());
     kit.insert("seed".into(), practice_seed(course).into());
     kit.insert("rustc".into(), rustc.into());
 

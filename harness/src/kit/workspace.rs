@@ -61,8 +61,10 @@ pub fn files(course: &Course, rustc: &str, pin: bool) -> anyhow::Result<Sources>
     if pin && is_stable(rustc) {
         files.insert("rust-toolchain.toml".to_owned(), render("rust-toolchain.toml.in", &fields)?);
     }
-    let sdk = botmark_sdk::source::FILES.iter();
-    files.extend(sdk.map(|(path, text)| (format!("sdk/src/{path}"), (*text).to_owned())));
+    let in_kit = |(path, text): (&String, &String)| {
+        Some((format!("sdk/src/{}", path.strip_prefix("botmark_sdk/")?), text.clone()))
+    };
+    files.extend(course.built_ins.sdk.iter().filter_map(in_kit));
     Ok(files)
 }
 

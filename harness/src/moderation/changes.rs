@@ -131,7 +131,7 @@ fn circumstances(gradings: Pair<Results>, answers: Pair<Answer>) -> Vec<&'static
     });
     let has_rerun_otherwise = scores[0] != scores[1];
     let is_course = before.provenance.seed != after.provenance.seed
-        || before.provenance.inputs.get(name) != after.provenance.inputs.get(name);
+        || before.provenance.changes_in(&after.provenance, name).is_some();
     let bars = [(was, answers[0]), (is, answers[1])].map(|(summary, answer)| {
         let measures = answer.performance.iter().flat_map(|performance| &performance.measures);
         let measures = measures.filter(|_| summary.scheme.comparative.is_some());

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::assess::{Assessed, RunMode, assess, guarded};
 use super::{contest, latecomers};
-use crate::base::digest::{Digest, hash};
+use crate::base::digest::Digest;
 use crate::base::timings::phase;
 use crate::base::{Sources, progress};
-use crate::course::{self, Course, Exercise};
+use crate::course::{Course, Exercise};
 use crate::exercise::{Program, Runner};
 use crate::intake::{Intake, Submission};
 use crate::marking::mark_class;
@@ -21,7 +21,7 @@ use crate::results::{
     self, Answer, AnswerStatus, ExerciseSummary, HandInStatus, Provenance, Results, SourceStore,
     Student,
 };
-use crate::sandbox::WASMTIME_VERSION;
+use crate::sandbox::{ABI, WASMTIME_VERSION};
 
 /// Marks everyone, keeping the sources that were compiled in `store`. Fails, before anything is
 /// run, only if the course cannot be marked against what is `published`.
@@ -36,7 +36,7 @@ pub fn grade(
     let mut results = blank(runner, course, intake);
     let mut frozen_fields = BTreeMap::new();
     if let Some(published) = published {
-        published.apply_frozen(&mut results)?;
+        published.apply_frozen(course, &mut results)?;
         for exercise in course.exercises.iter().filter(|each| each.kind.contest().is_some()) {
             frozen_fields.insert(&exercise.name, published.field(&exercise.name)?);
         }
@@ -85,6 +85,7 @@ pub fn grade(
     results.students = students;
     decisions.apply(&mut results);
     mark_class(&mut results);
+    results.warnings.extend(published.and_then(|published| published.rerun_warning(&results)));
     Ok(results)
 }
 
@@ -110,7 +111,7 @@ fn blank(runner: &Runner, course: &Course, intake: &Intake) -> Results {
     }
 }
 
-/// One student's attempts, and for each the program that is still to play in a contest.
+/// One student's answers, and for each the program that is still to play in a contest.
 fn student(
     runner: &Runner,
     course: &Course,
@@ -125,6 +126,10 @@ fn student(
         return (student, Vec::new());
     }
     let sources = guarded(|| work.sources().context("cannot read the submission"));
+    let sources = match published {
+        Some(published) => sources.map(|sources| published.as_first_read(id, sources)),
+        None => sources,
+    };
     student.work_hash = sources.as_ref().ok().map(|all| Digest::new("work").and_files(all).hex());
     let as_published = |exercise: &Exercise, sources: &Sources| {
         let answer = published?.standing_result(&student, &exercise.name, sources)?;
@@ -169,18 +174,6 @@ fn identical(students: &[Student], exercise: usize) -> Vec<Vec<String>> {
 }
 
 pub fn provenance(runner: &Runner, course: &Course) -> Provenance {
-    let exercises = course
-        .exercises
-        .iter()
-        .map(|exercise| (exercise.name.clone(), exercise.kind.fingerprint()));
-    let files: BTreeMap<String, String> =
-        course.exercises.iter().map(|each| (each.name.clone(), each.file.clone())).collect();
-    let shared = [
-        Digest::new("thresholds").and_settings(&course.thresholds).hex(),
-        Digest::new("starter").and_files(&course.starter).hex(),
-        Digest::new("layout").and_files(&files).hex(),
-    ];
-    let exercises = exercises.chain(Provenance::SHARED.map(str::to_owned).into_iter().zip(shared));
     Provenance {
         botmark: env!("CARGO_PKG_VERSION").to_owned(),
         rustc: runner
@@ -189,7 +182,10 @@ pub fn provenance(runner: &Runner, course: &Course) -> Provenance {
             .map_or("none", |toolchain| toolchain.version())
             .to_owned(),
         wasmtime: WASMTIME_VERSION.to_owned(),
+        sdk: Some(runner.sdk_hash.clone()),
+        abi: ABI,
         seed: runner.seed,
-        inputs: exercises.chain([(course::FILE.to_owned(), hash(course.toml.text()))]).collect(),
+        inputs: course.input_hashes(),
+        terms: course.terms().into_iter().map(|(name, terms)| (name, terms.abridged())).collect(),
     }
 }

@@ -6,6 +6,7 @@ use crate::base::progress;
 use crate::base::timings::phase;
 use crate::course::Exercise;
 use crate::exercise::{Contest, Program, Runner, Standings};
+use crate::publication::field_hash;
 use crate::results::{Answer, Audience, ExerciseSummary, Table};
 
 pub struct Entry<'a> {
@@ -52,8 +53,7 @@ pub fn hold(
     let (entrants, programs): (Vec<_>, Vec<_>) =
         entries.into_iter().map(|entry| ((entry.id, entry.answer), entry.program)).unzip();
     let field = field(programs);
-    summary.field =
-        Some(Digest::new("field").and_all(field.iter().map(|program| &program.hash)).hex());
+    summary.field = Some(field_hash(field.iter().map(|program| &program.hash)));
     let standings = match standings(runner, exercise, contest, &field) {
         Ok(standings) => standings,
         Err(cause) => {

@@ -1,17 +1,21 @@
 //! The programs that a contest's results were played against.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Manifest, Publication, Seat};
+use anyhow::{Context, ensure};
+
+use super::{FIELD, RESTORE, locate, read_manifest};
+use crate::base::Sources;
+use crate::base::digest::{Digest, hash};
 use crate::exercise::Program;
-use crate::results::Results;
+use crate::results::{Manifest, Results, Seat};
 
 #[derive(Default)]
 pub struct Field {
     pub programs: Vec<Program>,
     /// Whose each program is. Empty unless the field is frozen.
-    pub(super) seats: Vec<Seat>,
+    seats: Vec<Seat>,
 }
 
 impl Field {
@@ -25,11 +29,24 @@ impl Field {
         let Some(number) = results.frozen_by else {
             return Ok(Self { programs: class()?, seats: Vec::new() });
         };
-        let folder = match Publication::current_folder(course)? {
-            Some(current) if Manifest::read(&current)?.frozen_by == number => current,
-            _ => Publication::folder_of(course, number),
+        let folder = locate::freezing(course, number)?;
+        Self::read(&folder, &read_manifest(&folder)?, exercise)
+    }
+
+    pub(super) fn read(
+        publication: &Path,
+        manifest: &Manifest,
+        exercise: &str,
+    ) -> anyhow::Result<Self> {
+        let seats = manifest.fields.get(exercise).cloned().unwrap_or_default();
+        let load = |seat: &Seat| {
+            let path = program_path(publication, &seat.code_hash);
+            let damaged = || format!("{} is missing or damaged\n  fix: {RESTORE}", path.display());
+            let code = std::fs::read(&path).ok().with_context(damaged)?;
+            ensure!(hash(&code) == seat.code_hash, damaged());
+            Ok(Program { code, hash: seat.code_hash.clone(), files: Sources::new() })
         };
-        Manifest::read(&folder)?.field(&folder, exercise)
+        Ok(Self { programs: seats.iter().map(load).collect::<anyhow::Result<_>>()?, seats })
     }
 
     pub fn place_of(&self, code_hash: &str) -> Option<usize> {
@@ -51,4 +68,23 @@ impl Field {
         }
         field
     }
+}
+
+/// The students who entered the program with that hash.
+pub fn seat(code_hash: &str, exercise: &str, results: &Results) -> Seat {
+    let sitting = results.students.iter().filter(|student| {
+        let answer = student.answer(exercise).filter(|answer| answer.counts());
+        answer.is_some_and(|answer| answer.code_hash.as_deref() == Some(code_hash))
+    });
+    let students = sitting.map(|student| student.id.clone()).collect();
+    Seat { code_hash: code_hash.to_owned(), students }
+}
+
+/// Names a field by its programs' hashes, in order.
+pub fn field_hash<'a>(programs: impl IntoIterator<Item = &'a String>) -> String {
+    Digest::new("field").and_all(programs).hex()
+}
+
+pub(super) fn program_path(publication: &Path, code_hash: &str) -> PathBuf {
+    publication.join(FIELD).join(format!("{code_hash}.wasm"))
 }

@@ -4,115 +4,112 @@
 //! published/1/
 //!     publication.json          its number and time, and who sat where in each contest
 //!     results.json, marks.csv   the marks, with the benchmarks
+//!     resolved.json             every setting and input, and the starter, solution and SDK
+//!     checksums.json            the hash of every other file
 //!     sources/, field/          the marked sources, and the contests' programs
 //!     course/                   a copy of the course and its submissions, which grades as it stands
 //! ```
 
-pub mod archive;
+mod archive;
+mod checksums;
+mod draft;
 mod field;
+mod format_1;
+pub mod locate;
 
-use std::collections::BTreeMap;
-use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
-use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use anyhow::bail;
 
-pub use field::Field;
+pub use draft::Draft;
+pub use field::{Field, field_hash, seat};
 
 use crate::base::Sources;
 use crate::base::digest::hash;
 use crate::base::input::{InputError, read_versioned};
-use crate::exercise::Program;
-use crate::results::{self, Answer, AnswerStatus, Provenance, Results, Student};
+use crate::course::Course;
+use crate::moderation::changes;
+use crate::results::{
+    self, Answer, AnswerStatus, BuiltIns, Manifest, ResolvedCourse, Results, Student, changes_in,
+};
+use crate::sandbox::ABI;
 
-pub const FOLDER: &str = "published";
-pub const COURSE: &str = "course";
-pub const MANIFEST: &str = "publication.json";
-pub const FORMAT: u32 = 1;
-const RESTORE: &str = "restore the publication's folder from your backup";
+const FOLDER: &str = "published";
+const COURSE: &str = "course";
+const FIELD: &str = "field";
+const RESTORE: &str = "restore the publication's folder from your backup; or, to mark the whole \
+                       class anew, run `botmark grade --afresh`";
 
 pub struct Publication {
     pub folder: PathBuf,
     pub manifest: Manifest,
     pub results: Results,
+    resolved: ResolvedCourse,
     /// The course being graded is this publication's own copy, so everything is run again.
     pub is_rerun: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Manifest {
-    pub format: u32,
-    pub number: u32,
-    pub time: Timestamp,
-    /// The publication that set the benchmarks and fields: this one, or an earlier one.
-    pub frozen_by: u32,
-    pub frozen_with: Provenance,
-    /// By exercise, in the field's order.
-    pub fields: BTreeMap<String, Vec<Seat>>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Seat {
-    pub code_hash: String,
-    pub students: Vec<String>,
+    /// Damage that no published mark rests on.
+    warnings: Vec<String>,
 }
 
 impl Publication {
-    /// The course's latest publication, or the one whose archived course this is.
+    /// The course's latest publication, or the one whose archived course this is. One that was
+    /// damaged where a mark rests on it is an error.
     pub fn current(course: &Path) -> Result<Option<Self>, InputError> {
-        let Some(folder) = Self::current_folder(course)? else { return Ok(None) };
-        let path = folder.join(results::FILE);
-        Ok(Some(Self {
-            manifest: Manifest::read(&folder)?,
-            results: read_versioned(&path, results::FORMAT, "botmark's results", RESTORE)?,
-            is_rerun: archive_around(course).is_some(),
-            folder,
-        }))
-    }
-
-    /// Where [`Self::current`] lies, for those who need not load a whole class's results.
-    pub fn current_folder(course: &Path) -> Result<Option<PathBuf>, InputError> {
-        let (around, published) = (archive_around(course), course.join(FOLDER));
-        if around.is_some() || !published.exists() {
-            return Ok(around);
-        }
-        let entries = published.read_dir().and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let entries = entries.map_err(|error| InputError::unreadable(&published, &error))?;
-        let numbers = entries.iter().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        Ok(numbers.max().map(|number| Self::folder_of(course, number)))
-    }
-
-    pub fn folder_of(course: &Path, number: u32) -> PathBuf {
-        course.join(FOLDER).join(number.to_string())
+        let Some(folder) = locate::current(course)? else { return Ok(None) };
+        let manifest = read_manifest(&folder)?;
+        let read_results = || {
+            read_versioned(
+                &folder.join(results::FILE),
+                results::FORMAT,
+                "botmark's results",
+                RESTORE,
+            )
+        };
+        let mut warnings = Vec::new();
+        let (results, resolved) = if manifest.format == 1 {
+            let results = read_results()?;
+            format_1::verify(&folder, &manifest, &results, &mut warnings)?;
+            let resolved = format_1::resolve(&folder, course, &results, &mut warnings)?;
+            (results, resolved)
+        } else {
+            warnings.extend(checksums::verify(&folder)?);
+            (read_results()?, read_resolved(&folder)?)
+        };
+        let is_rerun = locate::around(course).is_some();
+        Ok(Some(Self { folder, manifest, results, resolved, is_rerun, warnings }))
     }
 
     pub fn course(&self) -> PathBuf {
         self.folder.join(COURSE)
     }
 
-    /// Gives `blank` the frozen benchmarks, unless its course is no longer the one that set them.
-    pub fn apply_frozen(&self, blank: &mut Results) -> anyhow::Result<()> {
-        let number = self.manifest.number;
+    /// What the course is to be loaded with, so that an upgrade of botmark changes nothing in it.
+    pub fn built_ins(&self) -> BuiltIns {
+        self.resolved.built_ins.clone()
+    }
+
+    /// Gives `blank` the frozen benchmarks, unless `course` is no longer the one that set them.
+    pub fn apply_frozen(&self, course: &Course, blank: &mut Results) -> anyhow::Result<()> {
+        let now = course.terms();
+        let changed =
+            self.results.other_terms_by(blank, |name| changes_in(&self.resolved.terms, &now, name));
+        if !changed.is_empty() {
+            let restore = match self.is_rerun {
+                true => "restore this folder from your backup".to_owned(),
+                false => format!("restore it from {}", self.course().display()),
+            };
+            bail!(
+                "the course has changed since publication {}: {}\n  fix: to keep the published \
+                 marks, {restore}; to mark the whole class anew, run `botmark grade --afresh`",
+                self.manifest.number,
+                changed.join("; "),
+            );
+        }
+
         let mut tools = self.manifest.frozen_with.other_tools(&blank.provenance);
         tools.extend(self.results.provenance.other_tools(&blank.provenance));
         tools.sort();
         tools.dedup();
-        let terms = self.results.other_terms(blank);
-        if !terms.is_empty() {
-            let older = if self.results.provenance.botmark == blank.provenance.botmark {
-                String::new()
-            } else {
-                format!(" and use botmark {}", self.results.provenance.botmark)
-            };
-            bail!(
-                "the course has changed since publication {number}: {}\n  fix: to keep the published \
-                 marks, restore it from {}{older}; to mark the whole class anew, run `botmark grade --afresh`",
-                terms.join("; "),
-                self.course().display()
-            );
-        }
         if !tools.is_empty() {
             let effect = match self.is_rerun {
                 true => "this rerun may differ for that reason alone",
@@ -125,6 +122,8 @@ impl Publication {
                 tools.join("; ")
             ));
         }
+        blank.warnings.extend_from_slice(&self.warnings);
+
         blank.frozen_by = Some(self.manifest.frozen_by);
         for exercise in &mut blank.exercises {
             for published in self.results.exercises.iter().filter(|each| each.name == exercise.name)
@@ -137,6 +136,24 @@ impl Publication {
         Ok(())
     }
 
+    /// What to say if a rerun of the archive did not give the published marks.
+    pub fn rerun_warning(&self, rerun: &Results) -> Option<String> {
+        let changes = self.is_rerun.then(|| changes(&self.results, rerun))?;
+        let moved = changes.iter().filter(|change| change.before != change.after).count();
+        (moved > 0).then(|| {
+            format!("totals that differ from the published ones: {moved}; `botmark diff` says why")
+        })
+    }
+
+    /// A student's `sources`, with any file that is unchanged but was once read otherwise as it was
+    /// read then.
+    pub fn as_first_read(&self, id: &str, mut sources: Sources) -> Sources {
+        if let Some(published) = self.student(id) {
+            format_1::restore_readings(published, &mut sources);
+        }
+        sources
+    }
+
     /// The published result of work that has not changed, which no new compiler can then move.
     pub fn standing_result(
         &self,
@@ -144,8 +161,7 @@ impl Publication {
         exercise: &str,
         sources: &Sources,
     ) -> Option<Answer> {
-        let published = self.results.students.iter().find(|each| each.id == student.id);
-        let published = published.filter(|_| !self.is_rerun)?;
+        let published = self.student(&student.id).filter(|_| !self.is_rerun)?;
         let answer = published.answer(exercise)?;
         let is_same = |(path, was): (&String, &String)| {
             sources.get(path).is_some_and(|text| hash(text) == *was)
@@ -160,34 +176,61 @@ impl Publication {
     }
 
     pub fn field(&self, exercise: &str) -> anyhow::Result<Field> {
-        self.manifest.field(&self.folder, exercise)
+        Field::read(&self.folder, &self.manifest, exercise)
+    }
+
+    fn student(&self, id: &str) -> Option<&Student> {
+        self.results.students.iter().find(|each| each.id == id)
     }
 }
 
-impl Manifest {
-    fn read(publication: &Path) -> Result<Self, InputError> {
-        read_versioned(&publication.join(MANIFEST), FORMAT, "a publication", RESTORE)
-    }
+/// Those of the course's current publication, without loading a whole class's results.
+pub fn current_built_ins(course: &Path) -> Result<Option<BuiltIns>, InputError> {
+    locate::current(course)?.map(|folder| built_ins_of(&folder)).transpose()
+}
 
-    fn field(&self, publication: &Path, exercise: &str) -> anyhow::Result<Field> {
-        let seats = self.fields.get(exercise).cloned().unwrap_or_default();
-        let load = |seat: &Seat| {
-            let path = program_path(publication, &seat.code_hash);
-            let damaged = || format!("{} is missing or damaged\n  fix: {RESTORE}", path.display());
-            let code = std::fs::read(&path).ok().with_context(damaged)?;
-            ensure!(hash(&code) == seat.code_hash, damaged());
-            Ok(Program { code, hash: seat.code_hash.clone(), files: Sources::new() })
-        };
-        Ok(Field { programs: seats.iter().map(load).collect::<anyhow::Result<_>>()?, seats })
+/// Those that `results`, read from `path`, were made with. `None` for this botmark's own.
+pub fn built_ins_behind(
+    course: &Path,
+    path: &Path,
+    results: &Results,
+) -> Result<Option<BuiltIns>, InputError> {
+    if results.provenance.sdk.is_none() {
+        return Ok(Some(format_1::built_ins()));
+    }
+    if let Some(folder) = path.parent().filter(|folder| folder.join(Manifest::FILE).is_file()) {
+        return built_ins_of(folder).map(Some);
+    }
+    if let Some(number) = results.frozen_by {
+        return built_ins_of(&locate::freezing(course, number)?).map(Some);
+    }
+    // The grading that was then published.
+    let is_its = |folder: &PathBuf| {
+        read_manifest(folder).is_ok_and(|manifest| manifest.frozen_with == results.provenance)
+    };
+    locate::current(course).ok().flatten().filter(is_its).map(|it| built_ins_of(&it)).transpose()
+}
+
+fn built_ins_of(folder: &Path) -> Result<BuiltIns, InputError> {
+    match read_manifest(folder)?.format {
+        1 => Ok(format_1::built_ins()),
+        _ => Ok(read_resolved(folder)?.built_ins),
     }
 }
 
-/// The publication of which `course` is the copy, if it is one.
-fn archive_around(course: &Path) -> Option<PathBuf> {
-    let real = course.canonicalize().ok().filter(|real| real.ends_with(COURSE))?;
-    real.parent().filter(|folder| folder.join(MANIFEST).is_file()).map(Path::to_owned)
+fn read_manifest(folder: &Path) -> Result<Manifest, InputError> {
+    let path = folder.join(Manifest::FILE);
+    let manifest: Manifest = read_versioned(&path, Manifest::FORMAT, "a publication", RESTORE)?;
+    match manifest.frozen_with.abi {
+        1..=ABI => Ok(manifest),
+        abi => {
+            let cause = format!("its programs use guest ABI {abi}, which this botmark cannot run");
+            Err(InputError::new(path, None, cause, "use the botmark that wrote it, or a later one"))
+        }
+    }
 }
 
-pub fn program_path(publication: &Path, code_hash: &str) -> PathBuf {
-    publication.join("field").join(format!("{code_hash}.wasm"))
+fn read_resolved(folder: &Path) -> Result<ResolvedCourse, InputError> {
+    let path = folder.join(ResolvedCourse::FILE);
+    read_versioned(&path, ResolvedCourse::FORMAT, "a resolved course", RESTORE)
 }

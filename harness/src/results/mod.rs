@@ -14,11 +14,13 @@ mod marks;
 mod marks_csv;
 mod performance;
 mod provenance;
+mod publication;
 mod quality;
 mod receipt;
 mod rules;
 mod source_store;
 mod student_view;
+mod terms;
 mod write;
 
 use std::path::Path;
@@ -36,7 +38,8 @@ pub use hand_in::{HandIn, HandInStatus};
 pub use judgement::{Inspection, Override};
 pub use marks::{Curve, Marks, Part, Scheme, Total};
 pub use performance::{Audience, Case, ConcealedFault, Figures, Measure, Performance, Table};
-pub use provenance::Provenance;
+pub use provenance::{Provenance, changes_in};
+pub use publication::{BuiltIns, Checksums, Manifest, ResolvedCourse, Seat};
 pub use quality::{Finding, Metric, Quality};
 pub use receipt::Receipt;
 pub use rules::Rules;
@@ -44,6 +47,7 @@ pub use source_store::SourceStore;
 pub use student_view::{
     AnswerView, CaseDetails, CaseView, Comparison, ExerciseView, HandInView, StudentView,
 };
+pub use terms::Terms;
 pub use write::write;
 
 use crate::base::input::{InputError, read_versioned};

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::defaults::Defaults;
 use crate::base::input::{percent, whole};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Rules {
     /// Quality's share of an exercise. The rest is functionality.
     #[serde(deserialize_with = "percent")]
@@ -31,15 +32,7 @@ pub struct Rules {
 
 impl Default for Rules {
     fn default() -> Self {
-        Self {
-            quality: 30.0,
-            comparative: 50.0,
-            best: 4,
-            percentile: 90.0,
-            quality_floor: 50.0,
-            quality_gate: 40.0,
-            disagreement: 10.0,
-        }
+        Defaults::untouched("marking")
     }
 }
 

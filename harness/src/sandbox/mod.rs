@@ -12,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::anyhow;
 use wasmtime::{Config, Enabled, Engine, InstanceAllocationStrategy, PoolingAllocationConfig};
 
+pub use botmark_sdk::wire::ABI;
 pub use guest::{Guest, Linked};
 pub use halt::Halt;
 pub use host::{GUESTS_PER_THREAD, Host, protocol_fault};

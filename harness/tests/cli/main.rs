@@ -25,4 +25,5 @@ mod submit;
 mod support;
 mod templates;
 mod tested;
+mod upgrades;
 mod watch;

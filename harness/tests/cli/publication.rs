@@ -115,9 +115,9 @@ fn nothing_that_changes_afterwards_moves_a_mark_in_silence() {
 
     let program = files(&course.path("published/1/field")).into_keys().next().unwrap();
     course.write(&format!("published/1/field/{program}"), "damaged");
-    course.run(&["grade"]).exits(2).says("is missing or damaged");
-    course.write("published/1/publication.json", r#"{"format": 2}"#);
-    course.run(&["grade"]).exits(2).says("has format 2");
+    course.run(&["grade"]).exits(2).says("has been changed since publication");
+    course.write("published/1/publication.json", r#"{"format": 3}"#);
+    course.run(&["grade"]).exits(2).says("has format 3");
 }
 
 #[test]
@@ -153,9 +153,8 @@ fn mazes_outside_the_course_cannot_be_archived() {
     assert!(!course.path("published/1").exists());
 }
 
-/// A fingerprint leaves defaults out, so a changed one would pass for the published course.
 #[test]
-fn the_defaults_never_change() {
+fn the_defaults_of_format_1_never_change() {
     let exercises = [
         (
             "greedy",
@@ -187,7 +186,7 @@ fn the_defaults_never_change() {
     ];
     let quality = "max_line_length = 100, max_parameters = 5, max_statements = 30, max_nesting = 4, \
         short_name_scope = 6";
-    let fingerprints = |is_spelt_out: bool| {
+    let terms = |is_spelt_out: bool| {
         let keys = |keys: &str| if is_spelt_out { keys.replace(", ", "\n") } else { String::new() };
         let tables = exercises.map(|(kind, defaults)| {
             format!("[[exercise]]\nname = 'my-{kind}'\nkind = '{kind}'\n{}\n", keys(defaults))
@@ -195,9 +194,7 @@ fn the_defaults_never_change() {
         let course = Scratch::course(&format!("{}[quality]\n{}", tables.concat(), keys(quality)));
         course.write("tests/t.rs", "#[test] fn a() {}");
         course.run(&["grade"]).exits(0);
-        let mut inputs = course.results()["provenance"]["inputs"].take();
-        inputs["assignment.toml"].take();
-        inputs
+        course.results()["provenance"]["terms"].take()
     };
-    assert_eq!(fingerprints(true), fingerprints(false));
+    assert_eq!(terms(true), terms(false));
 }

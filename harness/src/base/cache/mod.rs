@@ -72,6 +72,12 @@ impl Cache {
         })
     }
 
+    /// Makes every [`key`](Self::key) depend on `more` too, as if it were part of this program.
+    pub fn depend_on(&mut self, more: &str) {
+        let mut both = blake3::Hasher::new();
+        self.program = both.update(&self.program).update(more.as_bytes()).finalize().into();
+    }
+
     /// Starts a key for work whose result depends on botmark's own code.
     pub fn key(&self, purpose: &str) -> Digest {
         Digest::new(purpose).and(self.program)

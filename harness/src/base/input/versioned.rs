@@ -10,7 +10,7 @@ use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, Visitor};
 
 use super::InputError;
 
-/// Reads `what`, if it has this `format`. `fix` mends a file that is missing or damaged.
+/// Reads `what`, if it has this `format` or an earlier one. `fix` mends a file that is missing or damaged.
 /// The text is streamed, since a large class's results run to hundreds of megabytes.
 pub fn read_versioned<T: DeserializeOwned>(
     path: &Path,
@@ -29,7 +29,7 @@ pub fn read_versioned<T: DeserializeOwned>(
     let mut found = None;
     let search = serde_json::Deserializer::from_reader(open()?).deserialize_map(Format(&mut found));
     match (found, search) {
-        (Some(newer), _) if newer != format => Err(InputError::new(
+        (Some(newer), _) if !(1..=format).contains(&newer) => Err(InputError::new(
             path,
             None,
             format!("has format {newer}, which this botmark does not know"),

@@ -1,5 +1,7 @@
 //! A run as it was marked, from the reports' own copy of the sources.
 
+use std::path::PathBuf;
+
 use anyhow::Context;
 use serde_json::to_value;
 
@@ -9,18 +11,37 @@ use crate::cli::{Global, graded};
 use crate::course::{Course, Exercise};
 use crate::exercise::{self, Program, Runner};
 use crate::pipeline::{provenance, rerun};
+use crate::publication;
 use crate::results::{Case, Performance, Provenance, Results, SourceStore, Student};
 
+/// The record of a marking, and whose run to find in it.
+pub(super) struct Marked<'a> {
+    path: PathBuf,
+    results: Results,
+    id: &'a str,
+}
+
+impl Marked<'_> {
+    /// The course, with the built-ins that the marking had.
+    pub fn course(&self, global: &Global) -> anyhow::Result<Course> {
+        let root = global.root()?;
+        let built_ins = publication::built_ins_behind(&root, &self.path, &self.results)?;
+        Ok(Course::load_with(&root, None, built_ins)?)
+    }
+}
+
 impl Replay {
+    pub(super) fn marked<'a>(&self, global: &Global, id: &'a str) -> anyhow::Result<Marked<'a>> {
+        let path = graded::path(self.results.as_deref(), global)?;
+        Ok(Marked { results: Results::read(&path)?, path, id })
+    }
+
     pub(super) fn as_marked(
         &self,
-        global: &Global,
+        Marked { path, results, id }: Marked,
         course: &Course,
         exercise: &Exercise,
-        id: &str,
     ) -> anyhow::Result<Rerun> {
-        let path = graded::path(self.results.as_deref(), global)?;
-        let results = Results::read(&path)?;
         let student = graded::student(&results, id)?;
         let answer = student.answer(&exercise.name).with_context(|| {
             format!(
@@ -33,7 +54,7 @@ impl Replay {
         let recorded = performance(answer)?;
         let case = self.case(recorded)?;
 
-        let runner = Runner::new(&course.root, results.provenance.seed, Cache::open());
+        let runner = course.runner(results.provenance.seed, Cache::open());
         let store = SourceStore::beside(&path);
         let sources = |student: &Student| store.load_all(student);
         let mut warnings = drift(&results.provenance, &provenance(&runner, course), &exercise.name);
@@ -58,7 +79,7 @@ fn drift(then: &Provenance, now: &Provenance, exercise: &str) -> Vec<String> {
     let changed = then.other_tools(now).into_iter();
     let mut warnings: Vec<String> =
         changed.map(|tool| format!("the tools have changed since the marking: {tool}")).collect();
-    if then.inputs.get(exercise) != now.inputs.get(exercise) {
+    if then.changes_in(now, exercise).is_some() {
         warnings
             .push(format!("the settings or inputs of {exercise} have changed since the marking"));
     }

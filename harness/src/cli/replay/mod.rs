@@ -12,7 +12,7 @@ use crate::base::atomic;
 use crate::base::cache::Cache;
 use crate::base::terminal::{plain, plain_line, show};
 use crate::course::{Course, Exercise};
-use crate::exercise::{self, RunChoice, Runner};
+use crate::exercise::{self, RunChoice};
 use crate::pipeline::{RunMode, assess};
 use crate::report::player::{self, Showing};
 use crate::results::{Answer, Case, Performance};
@@ -65,10 +65,14 @@ struct Rerun {
 
 impl Replay {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
-        let course = Course::load(&global.root()?, self.graph.as_deref())?;
+        let marked = self.id.as_deref().map(|id| self.marked(global, id)).transpose()?;
+        let course = match &marked {
+            Some(marked) => marked.course(global)?,
+            None => global.course_with(self.graph.as_deref())?,
+        };
         let exercise = course.exercise(&self.exercise)?;
-        let Rerun { case, replay, mut warnings, agrees } = match &self.id {
-            Some(id) => self.as_marked(global, &course, exercise, id)?,
+        let Rerun { case, replay, mut warnings, agrees } = match marked {
+            Some(marked) => self.as_marked(marked, &course, exercise)?,
             None => self.afresh(&course, exercise)?,
         };
         if agrees == Some(false) {
@@ -104,7 +108,7 @@ impl Replay {
 
     /// As `test` would run it.
     fn afresh(&self, course: &Course, exercise: &Exercise) -> anyhow::Result<Rerun> {
-        let runner = Runner::new(&course.root, self.seed.unwrap_or(course.seed), Cache::open());
+        let runner = course.runner(self.seed.unwrap_or(course.seed), Cache::open());
         let path = self.work.clone().unwrap_or_else(|| course.enclosing_work());
         let sources = course.work(&path)?.work.sources()?;
         ensure!(

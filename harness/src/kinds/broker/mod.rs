@@ -26,10 +26,10 @@ use serde_json::json;
 
 use crate::base::Sources;
 use crate::base::arithmetic::format_mark;
-use crate::base::digest::Digest;
 use crate::base::input::InputError;
 use crate::exercise::{
-    Builder, CheckNote, Handout, Kind, Program, Referee, Replay, RunChoice, Runner, Setup, fill_in,
+    Builder, CheckNote, Handout, Identity, Kind, Program, Referee, Replay, RunChoice, Runner,
+    Setup, fill_in,
 };
 use crate::language::rust::build::{Build, Recipe};
 use crate::results::{Performance, Scheme};
@@ -42,13 +42,15 @@ use settings::Settings;
 struct Broker {
     name: String,
     settings: Settings,
+    identity: Identity,
 }
 
 pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
     let settings: Settings = setup.settings()?;
+    let identity = setup.identity(&settings, []);
     match settings.flaw() {
         Some((key, cause, fix)) => Err(setup.error(key, cause, fix)),
-        None => Ok(Box::new(Broker { name: setup.name.to_owned(), settings })),
+        None => Ok(Box::new(Broker { name: setup.name.to_owned(), settings, identity })),
     }
 }
 
@@ -99,8 +101,8 @@ impl Referee for Broker {
         Scheme { absolute: true, comparative: None, comparative_quality: true }
     }
 
-    fn fingerprint(&self) -> String {
-        Digest::new(&self.name).and_settings(&self.settings).hex()
+    fn identity(&self) -> &Identity {
+        &self.identity
     }
 
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {

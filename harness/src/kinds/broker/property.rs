@@ -22,44 +22,34 @@ pub enum Property {
 pub struct Definition {
     pub property: Property,
     pub name: &'static str,
-    /// Relative to the others of its level.
-    pub weight: u32,
     pub demand: &'static str,
 }
 
-const fn define(
-    property: Property,
-    name: &'static str,
-    weight: u32,
-    demand: &'static str,
-) -> Definition {
-    Definition { property, name, weight, demand }
+const fn define(property: Property, name: &'static str, demand: &'static str) -> Definition {
+    Definition { property, name, demand }
 }
 
 pub const PROPERTIES: [Definition; 10] = [
     define(
         Property::Pairing,
         "pairing",
-        10,
         "a deal has two distinct bots, both inside `trade`; each is asked once, about the other",
     ),
-    define(Property::Payoffs, "payoffs", 15, "both get the right payoff, once"),
-    define(Property::Visits, "visits", 10, "nobody returns early, or deals twice in one visit"),
-    define(Property::NoPanics, "no-panics", 10, "no panic, and no await of anything but the SDK"),
+    define(Property::Payoffs, "payoffs", "both get the right payoff, once"),
+    define(Property::Visits, "visits", "nobody returns early, or deals twice in one visit"),
+    define(Property::NoPanics, "no-panics", "no panic, and no await of anything but the SDK"),
     define(
         Property::Progress,
         "progress",
-        15,
         "no deadlock; when nothing can run, no pair is waiting, nor any bot whose deal has started",
     ),
-    define(Property::NoSpinning, "no-spinning", 5, "a bot with nothing to do waits"),
-    define(Property::Release, "release", 10, "`close` returns, and then so does every `trade`"),
-    define(Property::NoLateDeals, "no-late-deals", 5, "no deal starts after `close` has returned"),
-    define(Property::Distrust, "distrust", 10, "no deal where either distrusts the other's family"),
+    define(Property::NoSpinning, "no-spinning", "a bot with nothing to do waits"),
+    define(Property::Release, "release", "`close` returns, and then so does every `trade`"),
+    define(Property::NoLateDeals, "no-late-deals", "no deal starts after `close` has returned"),
+    define(Property::Distrust, "distrust", "no deal where either distrusts the other's family"),
     define(
         Property::Matching,
         "matching",
-        10,
         "with distrust respected, every compatible pair still deals, and the rest still holds",
     ),
 ];

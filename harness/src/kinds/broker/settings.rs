@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::property::{Definition, PROPERTIES, Property};
 use super::scenario::Level;
+use crate::base::defaults::Defaults;
 use crate::base::input::{percent, whole};
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Settings {
     /// What a broker that ignores distrust can reach.
     #[serde(deserialize_with = "percent")]
@@ -39,17 +40,7 @@ pub struct Weight(#[serde(deserialize_with = "percent")] f64);
 
 impl Default for Settings {
     fn default() -> Self {
-        Self {
-            standard: 80.0,
-            weights: BTreeMap::new(),
-            preemptions: 2,
-            spurious_wakeups: 1,
-            schedules: 1200,
-            random_schedules: 200,
-            fuel: 5_000_000,
-            total_fuel: 5_000_000_000,
-            memory_mib: 4,
-        }
+        Defaults::untouched("broker")
     }
 }
 
@@ -84,7 +75,7 @@ impl Settings {
     }
 
     fn weight(&self, definition: &Definition) -> f64 {
-        self.weights.get(&definition.property).map_or(definition.weight.into(), |weight| weight.0)
+        self.weights.get(&definition.property).map_or(0.0, |weight| weight.0)
     }
 
     fn total_weight(&self, level: Level) -> f64 {

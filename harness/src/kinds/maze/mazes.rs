@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use serde_json::Value;
+
 use super::graph::{Maze, draw};
 use super::shuffled::ShuffledMaze;
-use crate::base::digest::Digest;
 use crate::base::input::InputError;
 use crate::exercise::recording::Recording;
 use crate::exercise::{CheckNote, Runner, Setup, position_of};
@@ -17,7 +18,7 @@ pub struct Graph {
     pub path: PathBuf,
     pub hidden: bool,
     pub maze: Maze,
-    /// The maze in its one spelling, which every cache key of the exercise is made from.
+    /// The maze in its one spelling, which its picture is cached under.
     text: String,
     picture: OnceLock<String>,
 }
@@ -32,6 +33,13 @@ impl Graph {
             maze,
             picture: OnceLock::new(),
         }
+    }
+
+    /// Its path and what it holds, for the exercise's terms.
+    pub fn as_input(&self) -> (String, Value) {
+        let mut value = self.maze.to_value();
+        (value["name"], value["hidden"]) = (self.name.as_str().into(), self.hidden.into());
+        (self.path.to_string_lossy().replace('\\', "/"), value)
     }
 
     /// A recording in this maze, with no runs yet.
@@ -55,9 +63,8 @@ impl Graph {
 /// A setting that names a folder of mazes.
 pub struct Folder<'a> {
     pub key: &'a str,
-    pub given: Option<&'a Path>,
-    /// Need not exist: a kit has no hidden mazes.
-    pub default: &'a str,
+    /// The default one need not exist: a kit has no hidden mazes.
+    pub path: &'a Path,
     pub hidden: bool,
 }
 
@@ -79,30 +86,24 @@ pub fn load(setup: &Setup, folders: &[Folder]) -> Result<Vec<Graph>, InputError>
     }
     match folders.first() {
         Some(folder) if graphs.is_empty() => {
-            let fix = format!("add some to {} with `botmark graph new`", folder.path().display());
+            let fix = format!("add some to {} with `botmark graph new`", folder.path.display());
             Err(setup.error(folder.key, format!("exercise `{}` has no mazes", setup.name), fix))
         }
         _ => Ok(graphs),
     }
 }
 
-impl Folder<'_> {
-    fn path(&self) -> &Path {
-        self.given.unwrap_or(Path::new(self.default))
-    }
-}
-
 fn files(setup: &Setup, folder: &Folder) -> Result<Vec<PathBuf>, InputError> {
-    let listing = std::fs::read_dir(setup.root.join(folder.path())).and_then(|entries| {
+    let listing = std::fs::read_dir(setup.root.join(folder.path)).and_then(|entries| {
         entries.map(|entry| Ok(entry?.file_name())).collect::<Result<Vec<_>, _>>()
     });
     let mut names = match listing {
         Ok(names) => names,
-        Err(error) if folder.given.is_none() && error.kind() == std::io::ErrorKind::NotFound => {
+        Err(error) if !setup.sets(folder.key) && error.kind() == std::io::ErrorKind::NotFound => {
             Vec::new()
         }
         Err(error) => {
-            let cause = format!("cannot read the folder {}: {error}", folder.path().display());
+            let cause = format!("cannot read the folder {}: {error}", folder.path.display());
             return Err(setup.error(
                 folder.key,
                 cause,
@@ -115,16 +116,11 @@ fn files(setup: &Setup, folder: &Folder) -> Result<Vec<PathBuf>, InputError> {
         name.ends_with(".toml") && !name.starts_with('.')
     });
     names.sort();
-    Ok(names.into_iter().map(|name| folder.path().join(name)).collect())
+    Ok(names.into_iter().map(|name| folder.path.join(name)).collect())
 }
 
 fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-pub fn fingerprint(settings: Digest, graphs: &[Graph]) -> String {
-    let parts = graphs.iter().flat_map(|g| [g.name.clone(), g.hidden.to_string(), g.text.clone()]);
-    settings.and_all(parts).hex()
 }
 
 pub fn released(graphs: &[Graph]) -> Vec<PathBuf> {

@@ -83,7 +83,7 @@ impl Check {
 
 /// The `checks` table of the exercise. Only the ratios matter.
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Weights {
     safe: Weight,
     actions: Weight,
@@ -97,23 +97,6 @@ pub struct Weights {
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 struct Weight(#[serde(deserialize_with = "whole::<0, 1000, _, _>")] u32);
-
-impl Default for Weights {
-    /// Any one failure takes a model below 90.
-    fn default() -> Self {
-        let each = Weight(11);
-        Self {
-            safe: each,
-            actions: each,
-            cycle: each,
-            pairing: Weight(23),
-            deadlock: each,
-            partners: each,
-            independence: each,
-            progress: each,
-        }
-    }
-}
 
 impl Weights {
     pub fn of(&self, check: Check) -> f64 {

@@ -16,11 +16,10 @@ use serde_json::json;
 
 use crate::base::Sources;
 use crate::base::arithmetic::format_mark;
-use crate::base::digest::Digest;
 use crate::base::input::InputError;
 use crate::exercise::{
-    Builder, CheckNote, Handout, Kind, Program, Referee, Replay, RunChoice, Runner, Setup, case_of,
-    fill_in,
+    Builder, CheckNote, Handout, Identity, Kind, Program, Referee, Replay, RunChoice, Runner,
+    Setup, case_of, fill_in,
 };
 use crate::language::Language;
 use crate::language::fsp::Fsp;
@@ -31,10 +30,12 @@ use assessment::{Assessment, LIMITS, candidates, is_resizable};
 use check::{Check, Weights};
 use event::Size;
 
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct ProcessModel {
     checks: Weights,
+    #[serde(skip)]
+    identity: Identity,
 }
 
 pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
@@ -46,7 +47,7 @@ pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
             "give at least one a weight",
         ));
     }
-    Ok(Box::new(exercise))
+    Ok(Box::new(ProcessModel { identity: setup.identity(&exercise, []), ..exercise }))
 }
 
 /// Refuses a text in which no candidate for the whole system compiles.
@@ -116,8 +117,8 @@ impl Referee for ProcessModel {
         Scheme::ABSOLUTE
     }
 
-    fn fingerprint(&self) -> String {
-        Digest::new("model").and_settings(self).hex()
+    fn identity(&self) -> &Identity {
+        &self.identity
     }
 
     fn run(&self, _: &Runner, program: &Program) -> anyhow::Result<Performance> {

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use super::event::{Action, Event};
 use super::*;
+use crate::base::defaults::Defaults;
 use crate::language::fsp;
 use crate::language::quality::Thresholds;
 
@@ -17,7 +18,7 @@ fn model(own: &str) -> String {
 
 fn mark(own: &str) -> Performance {
     compile(&model(own)).unwrap();
-    ProcessModel::default().mark(&model(own)).unwrap()
+    exercise().mark(&model(own)).unwrap()
 }
 
 fn failed(performance: &Performance) -> String {
@@ -131,7 +132,7 @@ fn what_cannot_be_judged_goes_to_the_instructor() {
     ));
     assert!(renamed.attention.unwrap().contains("b[bot].enter[node]"));
     let fixed = model(&format!("{NODE} {GRAPH}")).replace("MaxBot", "Last");
-    assert!(ProcessModel::default().mark(&fixed).unwrap().attention.unwrap().contains("MaxBot"));
+    assert!(exercise().mark(&fixed).unwrap().attention.unwrap().contains("MaxBot"));
 }
 
 #[test]
@@ -201,7 +202,7 @@ fn the_studied_models_fail_the_same_checks_at_each_size() {
     let rows: Vec<Vec<&str>> = table.lines().skip(1).map(|row| row.split('\t').collect()).collect();
     assert_eq!(rows.len(), 96);
     for rows in rows.chunks(12) {
-        let (name, weights) = (rows[0][0], Weights::default());
+        let (name, weights) = (rows[0][0], exercise().checks);
         let text = std::fs::read_to_string(folder.join(name)).unwrap();
         if rows[0][10] == "C1" {
             assert!(compile(&text).unwrap_err().cause.contains("full stop"));
@@ -219,4 +220,8 @@ fn the_studied_models_fail_the_same_checks_at_each_size() {
         let score = assessment.score(&weights);
         assert!(if name.starts_with("correct") { score == 100.0 } else { score < 90.0 }, "{name}");
     }
+}
+
+fn exercise() -> ProcessModel {
+    Defaults::untouched("model")
 }

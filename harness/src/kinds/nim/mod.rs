@@ -15,13 +15,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::base::Sources;
-use crate::base::digest::Digest;
 use crate::base::input::{InputError, whole};
 use crate::base::luck::Luck;
 use crate::exercise::console::{self, Limits, Terminal};
 use crate::exercise::{
-    Builder, Capabilities, CheckNote, Handout, Kind, Program, Referee, Replay, RunChoice, Runner,
-    Setup, case_of, fill_in,
+    Builder, Capabilities, CheckNote, Handout, Identity, Kind, Program, Referee, Replay, RunChoice,
+    Runner, Setup, case_of, fill_in,
 };
 use crate::language::rust::Package;
 use crate::language::rust::build::Build;
@@ -33,7 +32,7 @@ use referee::{NimUser, PlayedGame};
 use slip::Property;
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 struct Settings {
     /// Fewer would let chance fail a fair program.
     #[serde(deserialize_with = "whole::<200, 100_000, _, _>")]
@@ -46,16 +45,11 @@ struct Settings {
     output_kib: usize,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self { games: 1000, fuel: 20_000_000, memory_mib: 16, output_kib: 256 }
-    }
-}
-
 struct Nim {
     name: String,
     smart: bool,
     settings: Settings,
+    identity: Identity,
 }
 
 pub fn random(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
@@ -67,7 +61,9 @@ pub fn smart(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
 }
 
 fn load(setup: &Setup, smart: bool) -> Result<Box<dyn Kind>, InputError> {
-    Ok(Box::new(Nim { name: setup.name.to_owned(), smart, settings: setup.settings()? }))
+    let settings: Settings = setup.settings()?;
+    let identity = setup.identity(&settings, []);
+    Ok(Box::new(Nim { name: setup.name.to_owned(), smart, settings, identity }))
 }
 
 impl Nim {
@@ -115,8 +111,8 @@ impl Referee for Nim {
         Scheme::ABSOLUTE
     }
 
-    fn fingerprint(&self) -> String {
-        Digest::new(&self.name).and(self.smart.to_string()).and_settings(&self.settings).hex()
+    fn identity(&self) -> &Identity {
+        &self.identity
     }
 
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {

@@ -18,11 +18,10 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::base::Sources;
-use crate::base::digest::Digest;
 use crate::base::input::InputError;
 use crate::exercise::{
-    Builder, Capabilities, CheckNote, Handout, Kind, Program, Referee, Replay, RunChoice, Runner,
-    Setup, fill_in, position_of,
+    Builder, Capabilities, CheckNote, Handout, Identity, Kind, Program, Referee, Replay, RunChoice,
+    Runner, Setup, fill_in, position_of,
 };
 use crate::language::rust::Package;
 use crate::language::rust::build::{Build, Product, Recipe};
@@ -33,6 +32,7 @@ use suite::{Reader, Suite, crate_at, read_folder};
 
 struct Tested {
     settings: Settings,
+    identity: Identity,
     /// The released ones first.
     suites: Vec<Suite>,
     hidden_files: Vec<PathBuf>,
@@ -70,7 +70,9 @@ pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
         crate_at(&settings.hidden, path).is_some() || !released.values().any(|open| open == *text)
     };
     let hidden_files = hidden.iter().filter(is_secret).map(|(path, _)| path.into()).collect();
-    Ok(Box::new(Tested { settings, suites, hidden_files }))
+    let inputs = suites.iter().map(|suite| (suite.root.clone(), json!(suite.sources)));
+    let identity = setup.identity(&settings, inputs);
+    Ok(Box::new(Tested { settings, identity, suites, hidden_files }))
 }
 
 impl Tested {
@@ -136,12 +138,8 @@ impl Referee for Tested {
         Scheme::ABSOLUTE
     }
 
-    fn fingerprint(&self) -> String {
-        let settings = Digest::new("tests").and_settings(&self.settings);
-        self.suites
-            .iter()
-            .fold(settings, |all, one| all.and(&one.root).and_files(&one.sources))
-            .hex()
+    fn identity(&self) -> &Identity {
+        &self.identity
     }
 
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {

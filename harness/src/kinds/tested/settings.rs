@@ -10,7 +10,7 @@ const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
 const TAKEN: [&str; 8] = ["alloc", "core", "crate", "proc_macro", "self", "std", "super", "test"];
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Settings {
     #[serde(rename = "crate")]
     pub library: String,
@@ -25,22 +25,6 @@ pub struct Settings {
     pub fuel: u64,
     #[serde(deserialize_with = "whole::<4, 2048, _, _>")]
     pub memory_mib: usize,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            library: String::new(),
-            edition: "2024".to_owned(),
-            features: Vec::new(),
-            tests: "tests".to_owned(),
-            hidden: String::new(),
-            run_ignored: false,
-            allow_unsafe: false,
-            fuel: 5_000_000_000,
-            memory_mib: 256,
-        }
-    }
 }
 
 fn edition<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {

@@ -3,9 +3,11 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::base::defaults::Defaults;
+
 /// The limits within which code loses nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Thresholds {
     #[serde(deserialize_with = "within::<_, 40, 1000>")]
     pub max_line_length: usize,
@@ -22,13 +24,7 @@ pub struct Thresholds {
 
 impl Default for Thresholds {
     fn default() -> Self {
-        Self {
-            max_line_length: 100,
-            max_parameters: 5,
-            max_statements: 30,
-            max_nesting: 4,
-            short_name_scope: 6,
-        }
+        Defaults::untouched("quality")
     }
 }
 

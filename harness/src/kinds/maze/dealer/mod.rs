@@ -23,11 +23,10 @@ use super::graph::walker_gain;
 use super::mazes::{self, Folder, Graph};
 use crate::base::Sources;
 use crate::base::arithmetic::format_mark;
-use crate::base::digest::Digest;
 use crate::base::input::InputError;
 use crate::exercise::{
-    Builder, Capabilities, CheckNote, Contest, Handout, Kind, Program, Referee, Replay, RunChoice,
-    Runner, Setup, Standings, fill_in,
+    Builder, Capabilities, CheckNote, Contest, Handout, Identity, Kind, Program, Referee, Replay,
+    RunChoice, Runner, Setup, Standings, fill_in,
 };
 use crate::language::rust::Package;
 use crate::language::rust::build::{Build, Recipe};
@@ -44,6 +43,7 @@ const FRIENDLY_NODES: std::ops::RangeInclusive<usize> = 8..=12;
 struct Dealer {
     name: String,
     settings: Settings,
+    identity: Identity,
     /// The self-test's: fewer rounds, against the house alone.
     practice: Settings,
     graphs: Vec<Graph>,
@@ -51,19 +51,15 @@ struct Dealer {
 
 pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
     let settings: Settings = setup.settings()?;
-    let folder = Folder {
-        key: "graphs",
-        given: settings.graphs.as_deref(),
-        default: "graphs/dealer",
-        hidden: false,
-    };
+    let folder = Folder { key: "graphs", path: &settings.graphs, hidden: false };
     let graphs = mazes::load(&setup, &[folder])?;
     let practice = Settings {
         opponents: Opponents::House,
         rounds: settings.practice_rounds,
         ..settings.clone()
     };
-    Ok(Box::new(Dealer { name: setup.name.to_owned(), settings, practice, graphs }))
+    let identity = setup.identity(&settings, graphs.iter().map(Graph::as_input));
+    Ok(Box::new(Dealer { name: setup.name.to_owned(), settings, identity, practice, graphs }))
 }
 
 impl Dealer {
@@ -140,8 +136,8 @@ impl Referee for Dealer {
         Scheme { absolute: false, comparative: Some(Curve::SquareRoot), comparative_quality: true }
     }
 
-    fn fingerprint(&self) -> String {
-        mazes::fingerprint(Digest::new(&self.name).and_settings(&self.settings), &self.graphs)
+    fn identity(&self) -> &Identity {
+        &self.identity
     }
 
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::house::House;
+use crate::base::defaults::Defaults;
 use crate::base::input::whole;
 use crate::exercise::tournament::Draw;
 use crate::sandbox::GUESTS_PER_THREAD;
@@ -14,9 +15,9 @@ const MOST_MEMBERS: i64 = 16;
 const _: () = assert!(MOST_STUDENTS * MOST_MEMBERS <= GUESTS_PER_THREAD as i64);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Settings {
-    pub graphs: Option<PathBuf>,
+    pub graphs: PathBuf,
     pub opponents: Opponents,
     #[serde(deserialize_with = "whole::<1, 100_000, _, _>")]
     pub rounds: u32,
@@ -49,21 +50,7 @@ pub enum Opponents {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self {
-            graphs: None,
-            opponents: Opponents::Class,
-            rounds: 300,
-            practice_rounds: 20,
-            heat_size: 5,
-            ticks: 100,
-            countdown: 20,
-            family_limit: 8,
-            kin_payoff: true,
-            fuel: 100_000_000,
-            // Small enough to stay in the processor's cache, since no backstop can end a heat fairly.
-            memory_mib: 4,
-            message_kib: 64,
-        }
+        Defaults::untouched("dealer")
     }
 }
 

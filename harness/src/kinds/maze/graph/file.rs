@@ -55,9 +55,7 @@ impl Maze {
         let exits = list((0..self.node_count()).filter(|&node| self.is_exit(node)).collect());
         let mut text =
             format!("format = {FORMAT}\nentries = {entries}\nexits = {exits}\nedges = [\n");
-        for passage in self.passages() {
-            let arrow = if passage.two_way { "<->" } else { "->" };
-            let edge = format!("{} {arrow} {}", self.name(passage.from), self.name(passage.to));
+        for edge in self.edges() {
             text += &format!("  {},\n", Value::from(edge));
         }
         text += "]\n\n[nodes]\n";
@@ -66,6 +64,24 @@ impl Maze {
             text += &toml::Table::from_iter([line]).to_string();
         }
         text
+    }
+
+    /// What it is, whatever the spelling of its file.
+    pub fn to_value(&self) -> serde_json::Value {
+        let exits = self.nodes.iter().filter(|node| node.is_exit).map(|node| &node.name);
+        serde_json::json!({
+            "entries": Vec::from_iter(self.entries.iter().map(|&node| self.name(node))),
+            "exits": Vec::from_iter(exits),
+            "edges": Vec::from_iter(self.edges()),
+            "nodes": Vec::from_iter(self.nodes.iter().map(|node| (&node.name, node.adjustment))),
+        })
+    }
+
+    fn edges(&self) -> impl Iterator<Item = String> {
+        self.passages().map(|passage| {
+            let arrow = if passage.two_way { "<->" } else { "->" };
+            format!("{} {arrow} {}", self.name(passage.from), self.name(passage.to))
+        })
     }
 }
 

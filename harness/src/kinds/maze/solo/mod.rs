@@ -22,12 +22,11 @@ use super::shuffled::ShuffledMaze;
 use super::turn_state::TurnState;
 use crate::base::Sources;
 use crate::base::arithmetic::{format_mark, mean};
-use crate::base::digest::Digest;
 use crate::base::input::InputError;
 use crate::base::luck::Luck;
 use crate::exercise::{
-    Builder, Capabilities, CheckNote, ClipKeys, Handout, Kind, Program, Referee, Replay, RunChoice,
-    Runner, Setup, fill_in,
+    Builder, Capabilities, CheckNote, ClipKeys, Handout, Identity, Kind, Program, Referee, Replay,
+    RunChoice, Runner, Setup, fill_in,
 };
 use crate::language::rust::Package;
 use crate::language::rust::build::{Build, Recipe};
@@ -47,6 +46,7 @@ struct Solo {
     name: String,
     goal: Goal,
     settings: Settings,
+    identity: Identity,
     graphs: Vec<Graph>,
 }
 
@@ -60,23 +60,11 @@ pub fn quick(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
 
 fn load(setup: &Setup, goal: Goal) -> Result<Box<dyn Kind>, InputError> {
     let settings: Settings = setup.settings()?;
-    let graphs = mazes::load(
-        setup,
-        &[
-            Folder {
-                key: "released",
-                given: settings.released.as_deref(),
-                default: "graphs/released",
-                hidden: false,
-            },
-            Folder {
-                key: "hidden",
-                given: settings.hidden.as_deref(),
-                default: "graphs/hidden",
-                hidden: true,
-            },
-        ],
-    )?;
+    let folders = [
+        Folder { key: "released", path: &settings.released, hidden: false },
+        Folder { key: "hidden", path: &settings.hidden, hidden: true },
+    ];
+    let graphs = mazes::load(setup, &folders)?;
     if let Some(graph) =
         graphs.iter().find(|graph| graph.maze.entries().len() > settings.generations as usize)
     {
@@ -87,7 +75,8 @@ fn load(setup: &Setup, goal: Goal) -> Result<Box<dyn Kind>, InputError> {
             "raise `generations`, so that every entry is scored",
         ));
     }
-    Ok(Box::new(Solo { name: setup.name.to_owned(), goal, settings, graphs }))
+    let identity = setup.identity(&settings, graphs.iter().map(Graph::as_input));
+    Ok(Box::new(Solo { name: setup.name.to_owned(), goal, settings, identity, graphs }))
 }
 
 impl Solo {
@@ -135,9 +124,8 @@ impl Referee for Solo {
         Scheme { absolute: true, comparative: Some(Curve::Share), comparative_quality: true }
     }
 
-    fn fingerprint(&self) -> String {
-        let settings = Digest::new(&self.name).and(self.bot()).and_settings(&self.settings);
-        mazes::fingerprint(settings, &self.graphs)
+    fn identity(&self) -> &Identity {
+        &self.identity
     }
 
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::defaults::Defaults;
 use crate::base::input::{percent, whole};
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct Settings {
-    pub released: Option<PathBuf>,
-    pub hidden: Option<PathBuf>,
+    pub released: PathBuf,
+    pub hidden: PathBuf,
     #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
     pub generations: u32,
     #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
@@ -21,7 +22,7 @@ pub struct Settings {
     pub fuel: u64,
     #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
     pub fuel_strikes: u32,
-    /// Moves no mark, so it is kept out of the fingerprint.
+    /// Moves no mark, so it is kept out of the terms.
     #[serde(skip_serializing, deserialize_with = "whole::<1, 1_000_000, _, _>")]
     pub backstop_seconds: u64,
     #[serde(deserialize_with = "whole::<2, 1024, _, _>")]
@@ -36,19 +37,6 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self {
-            released: None,
-            hidden: None,
-            generations: 50,
-            counted: 5,
-            moves: 1000,
-            fuel: 500_000_000,
-            fuel_strikes: 5,
-            backstop_seconds: 45,
-            memory_mib: 16,
-            message_kib: 64,
-            benchmark_floor: 50.0,
-            reference_score: 95.0,
-        }
+        Defaults::untouched("solo")
     }
 }

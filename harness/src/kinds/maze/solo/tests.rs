@@ -31,7 +31,7 @@ impl<F: FnMut(&Sight, &mut TurnState) -> Result<Move, Halt>> Walker for Native<F
 fn solo(goal: Goal, maze: &str, settings: Settings) -> Solo {
     let maze = Maze::parse(&TomlFile::new("m.toml", maze)).unwrap();
     let graphs = vec![Graph::new("m.toml".into(), false, maze)];
-    Solo { name: "solo".into(), goal, settings, graphs }
+    Solo { identity: Default::default(), name: "solo".into(), goal, settings, graphs }
 }
 
 fn play(

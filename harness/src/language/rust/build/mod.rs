@@ -13,6 +13,7 @@ use anyhow::{Context, anyhow};
 use serde::{Deserialize, Serialize};
 
 pub use confine::isolation;
+pub use sdk::built_in_sdk;
 pub use stage::within;
 pub use toolchain::{TARGET, Toolchain};
 
@@ -76,6 +77,7 @@ pub struct Build {
 pub struct Compiler {
     toolchain: Result<Toolchain, String>,
     cache: Arc<Cache>,
+    sdk_text: Sources,
     sdk: OnceLock<Result<Sdk, String>>,
 }
 
@@ -88,9 +90,9 @@ struct Stored {
 
 impl Compiler {
     /// A missing toolchain is reported by each build, as a fault of the harness.
-    pub fn new(toolchain: anyhow::Result<Toolchain>, cache: Arc<Cache>) -> Self {
+    pub fn new(toolchain: anyhow::Result<Toolchain>, sdk_text: Sources, cache: Arc<Cache>) -> Self {
         let toolchain = toolchain.map_err(|error| format!("{error:#}"));
-        Self { toolchain, cache, sdk: OnceLock::new() }
+        Self { toolchain, cache, sdk_text, sdk: OnceLock::new() }
     }
 
     pub fn toolchain(&self) -> anyhow::Result<&Toolchain> {
@@ -106,9 +108,9 @@ impl Compiler {
         if let Some(build) = lists.iter().find_map(|read| self.fetch(&key, recipe, read)) {
             return Ok(build);
         }
-        let sdk = self
-            .sdk
-            .get_or_init(|| Sdk::build(toolchain, &self.cache).map_err(|e| format!("{e:#}")));
+        let sdk = self.sdk.get_or_init(|| {
+            Sdk::build(&self.sdk_text, toolchain, &self.cache).map_err(|e| format!("{e:#}"))
+        });
         let sdk = sdk.as_ref().map_err(|cause| anyhow!("cannot build the SDK: {cause}"))?;
         let build = timings::RUSTC.time(|| rustc::compile(toolchain, sdk, recipe))?;
 

@@ -1,4 +1,4 @@
-//! The embedded SDK, compiled to wasm once.
+//! The SDK, compiled to wasm once.
 
 use std::fs;
 use std::path::Path;
@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 use super::Toolchain;
 use super::rustc::command;
+use crate::base::Sources;
 use crate::base::cache::Cache;
 use crate::base::digest::Digest;
 
@@ -16,19 +17,26 @@ const PRINT_MACROS: &str = include_str!("../../../../templates/print.rs");
 /// The crates that every submission may use.
 pub const CRATES: [&str; 2] = ["botmark_sdk", "botmark_print"];
 
+/// The text of this botmark's own [`CRATES`], by `crate/file`.
+pub fn built_in_sdk() -> Sources {
+    let crates: [&[(&str, &str)]; 2] = [botmark_sdk::source::FILES, &[("lib.rs", PRINT_MACROS)]];
+    let files = CRATES.into_iter().zip(crates).flat_map(|(name, files)| {
+        files.iter().map(move |(path, text)| (format!("{name}/{path}"), (*text).to_owned()))
+    });
+    files.collect()
+}
+
 /// A folder holding the [`CRATES`] as rlibs.
 pub struct Sdk(TempDir);
 
 impl Sdk {
-    pub fn build(toolchain: &Toolchain, cache: &Cache) -> anyhow::Result<Self> {
+    pub fn build(text: &Sources, toolchain: &Toolchain, cache: &Cache) -> anyhow::Result<Self> {
         let folder = crate::base::scratch::folder("sdk")?;
-        let crates: [&[(&str, &str)]; 2] =
-            [botmark_sdk::source::FILES, &[("lib.rs", PRINT_MACROS)]];
         // Each key takes in the crate before it, as an rlib fits only the very one it was built on.
-        let mut key = cache.key("sdk").and(toolchain.identity());
-        for (name, files) in CRATES.into_iter().zip(crates) {
+        let mut key = cache.key("sdk").and(toolchain.identity()).and_files(text);
+        for name in CRATES {
             key = key.and(name);
-            let rlib = library(toolchain, cache, &key, folder.path(), name, files)?;
+            let rlib = library(toolchain, cache, &key, folder.path(), name, text)?;
             key = key.and(rlib);
         }
         Ok(Self(folder))
@@ -45,7 +53,7 @@ fn library(
     key: &Digest,
     folder: &Path,
     name: &str,
-    files: &[(&str, &str)],
+    text: &Sources,
 ) -> anyhow::Result<Vec<u8>> {
     let rlib = folder.join(format!("lib{name}.rlib"));
     if let Some(bytes) = cache.get(key) {
@@ -54,8 +62,10 @@ fn library(
     }
     let sources = folder.join(name);
     fs::create_dir(&sources)?;
-    for (path, text) in files {
-        fs::write(sources.join(path), text)?;
+    for (path, text) in text {
+        // A stored name is never followed out of the folder.
+        let file = Path::new(path).file_name().filter(|_| Path::new(path).starts_with(name));
+        file.map(|file| fs::write(sources.join(file), text)).transpose()?;
     }
     let mut rustc = command(toolchain, folder, folder);
     rustc.arg(format!("{name}/lib.rs")).args(["--edition=2024", "--crate-type=rlib", "-L", "."]);

@@ -75,8 +75,10 @@ fn meaningless(name: &Name, thresholds: &Thresholds) -> Option<(String, &'static
 
 /// Whether `text` is too short or too vague for something that a whole file can see.
 pub fn says_nothing(text: &str) -> bool {
+    static THRESHOLDS: std::sync::LazyLock<Thresholds> =
+        std::sync::LazyLock::new(Thresholds::default);
     let name = Name { text: text.to_owned(), role: Role::Type, line: 0 };
-    meaningless(&name, &Thresholds::default()).is_some()
+    meaningless(&name, &THRESHOLDS).is_some()
 }
 
 fn is_placeholder(word: &str) -> bool {

@@ -1,0 +1,33 @@
+//! A course as the values that decide its marks.
+
+use std::collections::BTreeMap;
+
+use super::Course;
+use crate::results::{BuiltIns, Provenance, ResolvedCourse, Terms};
+
+impl Course {
+    /// By exercise, and under the names of [`Provenance::SHARED`].
+    pub fn terms(&self) -> BTreeMap<String, Terms> {
+        let starter = self.starter.iter().map(|(path, text)| (path.clone(), text.as_str().into()));
+        let files =
+            self.exercises.iter().map(|each| (each.name.clone(), each.file.as_str().into()));
+        let shared = [
+            (Provenance::THRESHOLDS, self.threshold_terms()),
+            (Provenance::STARTER, Terms::default().with_inputs(starter)),
+            (Provenance::LAYOUT, Terms { settings: files.collect(), ..Terms::default() }),
+        ];
+        let exercises = self.exercises.iter().map(|it| (it.name.clone(), it.kind.terms().clone()));
+        exercises.chain(shared.map(|(name, terms)| (name.to_owned(), terms))).collect()
+    }
+
+    pub(super) fn threshold_terms(&self) -> Terms {
+        Terms::of_settings(&self.thresholds, &self.built_ins.defaults.section("quality"))
+    }
+
+    pub fn resolved(&self) -> ResolvedCourse {
+        // A solution that cannot be read as text is a folder of the course's, and is archived as one.
+        let (starter, solution) = (self.starter.clone(), self.solution().unwrap_or_default());
+        let built_ins = BuiltIns { starter, solution, ..self.built_ins.clone() };
+        ResolvedCourse { format: ResolvedCourse::FORMAT, terms: self.terms(), built_ins }
+    }
+}

@@ -1,0 +1,162 @@
+//! Publications made by 0.1.0, which hold no resolved course and no checksums. They are never
+//! rewritten: what they lack is worked out each time that one is opened.
+
+use std::collections::BTreeMap;
+use std::io::BufReader;
+use std::path::Path;
+
+use encoding_rs::{Encoding, WINDOWS_1252};
+use flate2::read::GzDecoder;
+
+use super::{COURSE, RESTORE, field, locate};
+use crate::base::Sources;
+use crate::base::arithmetic::format_mark;
+use crate::base::digest::hash;
+use crate::base::input::{InputError, Sheet};
+use crate::course::{self, Course};
+use crate::marking::mark_class;
+use crate::results::{
+    self, BuiltIns, Checksums, Manifest, ResolvedCourse, Results, SourceStore, Student,
+};
+
+/// The defaults, starter and SDK of 0.1.0, as gzipped JSON. It never changes.
+const BUILT_INS: &[u8] = include_bytes!("built-ins-0.1.0.json.gz");
+
+/// What a file that 0.1.0 read as Windows-1252 may be recognised as today.
+const ENCODINGS: &str = "windows-1250 windows-1251 windows-1253 windows-1254 windows-1255 \
+    windows-1256 windows-1257 windows-1258 windows-874 iso-8859-2 iso-8859-4 iso-8859-5 iso-8859-6 \
+    iso-8859-7 iso-8859-8 iso-8859-13 koi8-u ibm866 shift_jis euc-jp euc-kr gbk gb18030 big5";
+
+pub fn built_ins() -> BuiltIns {
+    serde_json::from_reader(BufReader::new(GzDecoder::new(BUILT_INS))).expect("the release's JSON")
+}
+
+/// The course as it was published: whichever of the archive and the `live` course, read as 0.1.0
+/// read them, has the recorded hashes.
+pub fn resolve(
+    publication: &Path,
+    live: &Path,
+    results: &Results,
+    warnings: &mut Vec<String>,
+) -> Result<ResolvedCourse, InputError> {
+    let load = |root: &Path| Course::load_with(root, None, Some(built_ins()));
+    let is_as_published = |copy: &Course| {
+        let hashes = copy.input_hashes();
+        let mut recorded = results.provenance.inputs.iter();
+        recorded.all(|(name, hash)| name == course::FILE || hashes.get(name) == Some(hash))
+    };
+    let archived = load(&publication.join(COURSE));
+    if let Some(archived) = archived.as_ref().ok().filter(|copy| is_as_published(copy)) {
+        return Ok(archived.resolved());
+    }
+    warnings.push(format!(
+        "the publication's {COURSE}/ is not the course that was marked; restore it from your \
+         backup, or late work and appeals may be marked on other terms"
+    ));
+    let unusable = |error: InputError| InputError { fix: RESTORE.to_owned(), ..error };
+    let course = load(live).ok().filter(is_as_published).map_or(archived, Ok);
+    Ok(course.map_err(unusable)?.resolved())
+}
+
+/// With no checksums, its parts are checked against each other.
+pub fn verify(
+    publication: &Path,
+    manifest: &Manifest,
+    results: &Results,
+    warnings: &mut Vec<String>,
+) -> Result<(), InputError> {
+    let edited = |file: &str, how: &str| {
+        let cause = format!("has been changed since publication: {how}");
+        Err(InputError::new(publication.join(file), None, cause, RESTORE))
+    };
+    if publication.join(Checksums::FILE).exists() {
+        return edited(Manifest::FILE, "its format is not that of the files beside it");
+    }
+    if results.frozen_by.unwrap_or(manifest.number) != manifest.frozen_by {
+        return edited(Manifest::FILE, "it disagrees with the results on what froze them");
+    }
+    if !follows_from_its_scores(results) || !has_frozen_benchmarks(publication, results) {
+        return edited(results::FILE, "its marks and benchmarks do not follow from its scores");
+    }
+    for exercise in &results.exercises {
+        let seats = manifest.fields.get(&exercise.name).map_or(&[][..], Vec::as_slice);
+        let played =
+            (!seats.is_empty()).then(|| field::field_hash(seats.iter().map(|it| &it.code_hash)));
+        let is_as_seated = results.frozen_by.is_some()
+            || seats
+                .iter()
+                .all(|seat| *seat == field::seat(&seat.code_hash, &exercise.name, results));
+        if played != exercise.field || !is_as_seated {
+            return edited(Manifest::FILE, "its field is not the one that played");
+        }
+    }
+
+    let store = SourceStore::in_reports(publication);
+    let mut answers = results.students.iter().flat_map(|student| &student.exercises);
+    let has_sources = answers.all(|answer| store.load(answer).is_ok());
+    let has_submissions = results.students.iter().all(|student| {
+        let origin = &student.record.origin;
+        // Work inside an archive or a mailbox is named by more than a path.
+        let top = origin.split('/').next().filter(|top| !top.contains([',', '#', ':', ' ']));
+        publication.join(COURSE).join("submissions").join(top.unwrap_or_default()).exists()
+    });
+    for (is_whole, part) in [
+        (has_totals(&publication.join(results::MARKS), results), results::MARKS),
+        (has_sources, "sources/"),
+        (has_submissions, "course/submissions/"),
+    ] {
+        warnings.extend((!is_whole).then(|| {
+            format!(
+                "the publication's {part} does not match its results; restore it from your backup"
+            )
+        }));
+    }
+    Ok(())
+}
+
+fn follows_from_its_scores(results: &Results) -> bool {
+    let mut again = results.clone();
+    mark_class(&mut again);
+    let is_same = |(was, is): (&Student, &Student)| {
+        let marks = was.exercises.iter().zip(&is.exercises);
+        was.total == is.total && marks.into_iter().all(|(was, is)| was.marks == is.marks)
+    };
+    has_benchmarks_of(results, &again) && results.students.iter().zip(&again.students).all(is_same)
+}
+
+/// True too if the publication that set them is no longer there to ask.
+fn has_frozen_benchmarks(publication: &Path, results: &Results) -> bool {
+    let first = results.frozen_by.zip(publication.ancestors().nth(2));
+    let first = first.map(|(number, course)| locate::numbered(course, number).join(results::FILE));
+    first
+        .and_then(|path| Results::read(&path).ok())
+        .is_none_or(|it| has_benchmarks_of(results, &it))
+}
+
+fn has_benchmarks_of(results: &Results, other: &Results) -> bool {
+    results.exercises.iter().zip(&other.exercises).all(|(a, b)| a.benchmarks == b.benchmarks)
+}
+
+fn has_totals(marks: &Path, results: &Results) -> bool {
+    let Ok(sheet) = Sheet::read(marks, &["student_id", "total"]) else { return false };
+    let totals = results.students.iter().map(|student| student.total.as_ref());
+    let totals = totals.map(|total| total.map(|total| format_mark(total.mark)).unwrap_or_default());
+    sheet.rows().map(|row| row.get("total")).eq(totals)
+}
+
+/// 0.1.0 took every file that was not Unicode for Windows-1252. Where that gives what was
+/// `published` of a file, its bytes are unchanged, so it is read that way still.
+pub fn restore_readings(published: &Student, sources: &mut Sources) {
+    let marked: BTreeMap<_, _> = published.exercises.iter().flat_map(|it| &it.files).collect();
+    for (path, text) in sources.iter_mut().filter(|(_, text)| !text.is_ascii()) {
+        let Some(&was) = marked.get(path).filter(|was| ***was != hash(&*text)) else { continue };
+        let reading = |label: &str| {
+            let (bytes, _, is_lossy) = Encoding::for_label(label.as_bytes())?.encode(text);
+            (!is_lossy).then(|| WINDOWS_1252.decode_without_bom_handling(&bytes).0.into_owned())
+        };
+        let old = ENCODINGS.split_whitespace().filter_map(reading).find(|old| hash(old) == *was);
+        if let Some(old) = old {
+            *text = old;
+        }
+    }
+}
