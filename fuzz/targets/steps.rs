@@ -24,7 +24,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut random =
         Random::new(botmark::base::luck::Luck::new((*seed).into(), &[]), scenario.closer() + 1, 2);
     while random.begin() {
-        let log = Schedule::play(scenario, &mut Script(script), &mut random, 1).unwrap();
+        let log = Schedule::play(scenario, &mut Script(script), &mut random, 1)
+            .expect("a script is no fault of the harness");
         for (at, breach) in judge(scenario, &log).breaches {
             assert!(at < log.events.len() && !breach.fault().message.is_empty());
             assert!(log.up_to(at).events.iter().all(|event| {

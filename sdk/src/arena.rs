@@ -122,6 +122,7 @@ mod tests {
         for turn in 0..20_000 {
             let size = 1 + dice.below(1 << dice.below(16));
             let mut layout = Layout::from_size_align(size, 1 << dice.below(7)).unwrap();
+            // SAFETY: each block is used within its layout, and freed once.
             unsafe {
                 let block = if live.len() > dice.below(200) {
                     let (mut block, old, mark) = live.swap_remove(dice.below(live.len()));

@@ -121,6 +121,7 @@ pub fn choose(
         origin: chosen.parcel.origin.clone(),
         handed_in: chosen.parcel.arrival.time().map(|time| policy.rfc3339(time)),
         account: chosen.parcel.account.clone(),
+        group: None,
         ..HandIn::default()
     };
     judge.lateness(chosen.parcel.arrival, &mut record, &mut findings);

@@ -42,4 +42,7 @@ pub struct HandIn {
     /// From the roster or the download, for finding the student's row in a gradebook.
     pub email: Option<String>,
     pub account: Option<Account>,
+    /// The group whose one hand-in this is. Each of its members has a row with the same work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
 }
