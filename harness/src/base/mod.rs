@@ -7,6 +7,7 @@ pub mod defaults;
 pub mod digest;
 pub mod input;
 pub mod luck;
+pub mod paths;
 pub mod progress;
 pub mod scratch;
 pub mod templates;

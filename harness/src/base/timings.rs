@@ -105,6 +105,7 @@ struct Usage {
     peak_mib: f64,
 }
 
+/// Neither rustix nor cpu-time reports children's time or peak memory.
 #[cfg(unix)]
 fn usage() -> Usage {
     // SAFETY: zeros are a valid `rusage`, and `getrusage` writes only to the one that it is given.
@@ -132,18 +133,8 @@ fn own_peak_mib() -> Option<f64> {
 }
 
 /// The CPU time of this thread, which a busy or sleeping machine does not add to.
-#[cfg(unix)]
 pub fn thread_time() -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `clock_gettime` writes only to `time`.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &raw mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
-}
-
-#[cfg(not(unix))]
-pub fn thread_time() -> Duration {
-    static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
-    START.elapsed()
+    cpu_time::ThreadTime::now().as_duration()
 }
 
 #[cfg(not(unix))]

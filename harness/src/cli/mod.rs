@@ -30,6 +30,7 @@ use std::process::ExitCode;
 use anyhow::{anyhow, ensure};
 use clap::{Parser, Subcommand};
 
+use crate::base::input::InputError;
 use crate::base::{scratch, terminal};
 use crate::course::Course;
 use crate::kit::resolved;
@@ -105,10 +106,17 @@ enum Command {
 
 /// Runs the command that this process was given.
 pub fn main() -> ExitCode {
-    let outcome = Cli::parse().run();
+    let cli = Cli::parse();
+    // Students read an autograder's output, and the course's files are not theirs to see.
+    let may_quote = !matches!(cli.command, Command::Autograde(_));
+    let outcome = cli.run();
     scratch::clear();
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {}", terminal::plain(&format!("{error:#}")));
+        let mistake = error.downcast_ref::<InputError>().filter(|_| may_quote);
+        if let Some(line) = mistake.and_then(InputError::source_line) {
+            eprintln!("{line}");
+        }
         ExitCode::from(2)
     })
 }

@@ -25,7 +25,6 @@ pub struct Exercise {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Common {
     name: Spanned<String>,
     /// By default, the name.

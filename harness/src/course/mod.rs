@@ -47,7 +47,6 @@ pub struct Course {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Assignment {
     #[serde(rename = "format")]
     _format: IgnoredAny,

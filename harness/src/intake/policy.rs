@@ -12,7 +12,7 @@ use crate::base::input::{WrittenTime, nearest, parse_number};
 
 /// What the course accepts, from whom, and until when.
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Policy {
     pub student_id: IdPattern,
     #[serde(deserialize_with = "deadline")]

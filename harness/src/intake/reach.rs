@@ -1,12 +1,14 @@
 //! The files that an entry file reaches by `mod`, `#[path]` or `include_str!`.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use super::archive::past_limit;
 use super::files::{Entry, ReadError, Reader};
 use super::findings::Findings;
 use super::names::{self, file_name, folder};
 use crate::base::input::decode;
+use crate::base::paths::within;
 use crate::language::rust::references;
 
 pub const SOURCE_BYTES: u64 = 8 << 20;
@@ -136,13 +138,5 @@ fn resolve(folder: &str, relative: &str) -> Option<String> {
     if relative.starts_with('/') || relative.contains(|c: char| c == ':' || c.is_control()) {
         return None;
     }
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
+    within(Path::new(folder).join(relative))
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, bail, ensure};
 use super::Files;
 use super::destination::resolved;
 use crate::base::input::decode;
+use crate::base::paths::within;
 use crate::course::Course;
 use crate::kinds::maze::graph::Maze;
 
@@ -65,17 +66,13 @@ fn essence(bytes: &[u8]) -> String {
 
 /// A path within the course, as the kit spells it.
 pub fn in_kit(path: &Path) -> anyhow::Result<String> {
-    let mut names = Vec::new();
-    for part in path.components() {
-        match part {
-            Component::Normal(name) => names.push(name.to_string_lossy()),
-            Component::CurDir => {}
-            _ => bail!(
-                "{} is released, but lies outside the course\n  fix: copy it into the course's \
-                 folder, and name it there without `..`",
-                path.display()
-            ),
-        }
-    }
-    Ok(names.join("/"))
+    // The kit's settings name the same path, and it may lack the folder that a `..` steps out of.
+    let is_direct = path.components().all(|part| part != Component::ParentDir);
+    within(&*path.to_string_lossy()).filter(|_| is_direct).with_context(|| {
+        format!(
+            "{} is released, but lies outside the course\n  fix: copy it into the course's \
+             folder, and name it there without `..`",
+            path.display()
+        )
+    })
 }

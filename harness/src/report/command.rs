@@ -34,13 +34,9 @@ pub fn options(
         .collect()
 }
 
-/// Single quotes keep text inert in both POSIX shells and PowerShell.
+/// Only a NUL cannot be quoted, and no argument can hold one.
 fn quoted(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./:+=".contains(c);
-    match !word.is_empty() && word.chars().all(is_plain) {
-        true => word.to_owned(),
-        false => format!("'{}'", word.replace('\'', r"'\''")),
-    }
+    shlex::try_quote(word).unwrap_or("''".into()).into_owned()
 }
 
 #[cfg(test)]
@@ -55,7 +51,7 @@ mod tests {
         );
         assert_eq!(
             replay(&[], "quick", "-it's $(x)", None),
-            r"botmark replay --exercise quick --case='-it'\''s $(x)'"
+            r#"botmark replay --exercise quick --case="-it's "'$(x)'"#
         );
     }
 }

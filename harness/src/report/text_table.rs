@@ -1,30 +1,38 @@
 //! Rows as aligned columns, for the terminal.
 
-use unicode_width::UnicodeWidthStr;
+use comfy_table::{CellAlignment, Row, Table, presets};
 
 use crate::base::terminal::plain_line;
 
-/// Columns of numbers are aligned right, and all cells are escaped.
+/// One line for each row. Columns of numbers are aligned right, and all cells are escaped.
 pub fn render(rows: &[Vec<String>], indent: &str) -> String {
-    let rows: Vec<Vec<String>> =
-        rows.iter().map(|row| row.iter().map(|cell| plain_line(cell)).collect()).collect();
-    let column = |index: usize| rows.iter().filter_map(move |row| row.get(index));
-    let is_number = |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || "±.% -".contains(c));
-    let shapes: Vec<(usize, bool)> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
-        .map(|index| {
-            (
-                column(index).map(|cell| cell.width()).max().unwrap_or(0),
-                column(index).skip(1).all(is_number),
-            )
-        })
-        .collect();
-    let mut text = String::new();
-    for row in &rows {
-        let padded = row.iter().zip(&shapes).map(|(cell, (width, numeric))| {
-            let padding = " ".repeat(width - cell.width());
-            if *numeric { format!("{padding}{cell}") } else { format!("{cell}{padding}") }
-        });
-        text += &format!("{indent}{}\n", padded.collect::<Vec<_>>().join("  ").trim_end());
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    for cells in rows {
+        let mut row = Row::from(cells.iter().map(|cell| plain_line(cell)));
+        row.max_height(1);
+        table.add_row(row);
     }
-    text
+    let is_number = |cell: &String| cell.chars().all(|c| c.is_ascii_digit() || "±.% -".contains(c));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if rows.iter().filter_map(|row| row.get(index)).skip(1).all(is_number) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.lines().map(|line| format!("{indent}{}\n", line.trim_end())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_line_up_and_a_row_stays_on_its_line() {
+        let rows = [&["id", "mark", "note"][..], &["学生", "7.5", "a\nb\x1b"], &["u1"]];
+        let rows = rows.map(|row| row.iter().map(|&cell| cell.to_owned()).collect());
+        assert_eq!(render(&rows, " "), " id    mark  note\n 学生   7.5  a b\\u{1b}\n u1\n");
+        assert_eq!(render(&[vec!["a ".repeat(40_000), "b".into()]], "").lines().count(), 1);
+        assert_eq!(render(&[], " "), "");
+    }
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 /// The `[feedback]` table of `assignment.toml`.
 #[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub struct Disclosure {
     pub hidden: Hidden,
 }

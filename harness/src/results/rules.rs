@@ -6,7 +6,6 @@ use crate::base::defaults::Defaults;
 use crate::base::input::{percent, whole};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Rules {
     /// Quality's share of an exercise. The rest is functionality.
     #[serde(deserialize_with = "percent")]

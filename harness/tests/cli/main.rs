@@ -24,6 +24,7 @@ mod self_test;
 mod submit;
 mod support;
 mod templates;
+mod terminal;
 mod tested;
 mod upgrades;
 mod watch;

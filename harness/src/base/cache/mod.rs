@@ -172,8 +172,7 @@ fn secret(folder: &Path) -> io::Result<[u8; 32]> {
 #[cfg(unix)]
 fn is_private(file: &File) -> bool {
     use std::os::unix::fs::MetadataExt;
-    // SAFETY: `geteuid` takes no arguments and cannot fail.
-    let user = unsafe { libc::geteuid() };
+    let user = rustix::process::geteuid().as_raw();
     file.metadata().is_ok_and(|about| about.uid() == user && about.mode() & 0o077 == 0)
 }
 

@@ -1,7 +1,10 @@
 //! What is wrong with a file, where, and how to mend it.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
+
+use super::excerpt::Excerpt;
 
 /// A mistake in a file that the user supplied. The command exits with 2.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -11,6 +14,7 @@ pub struct InputError {
     pub line: Option<usize>,
     pub cause: String,
     pub fix: String,
+    pub(crate) excerpt: Option<Box<Excerpt>>,
 }
 
 impl InputError {
@@ -20,7 +24,24 @@ impl InputError {
         cause: impl Into<String>,
         fix: impl Into<String>,
     ) -> Self {
-        Self { file: file.as_ref().to_owned(), line, cause: cause.into(), fix: fix.into() }
+        Self {
+            file: file.as_ref().to_owned(),
+            line,
+            cause: cause.into(),
+            fix: fix.into(),
+            excerpt: None,
+        }
+    }
+
+    /// Keeps the line of the file's `text` on which `span` starts.
+    pub(super) fn quoting(self, text: &str, span: Range<usize>) -> Self {
+        Self { excerpt: Excerpt::new(text, span).map(Box::new), ..self }
+    }
+
+    /// The line at fault, underlined. `Display` leaves it out, since a message may reach someone
+    /// who must not read the file.
+    pub fn source_line(&self) -> Option<String> {
+        Some(self.excerpt.as_ref()?.render(self.line?))
     }
 
     pub fn unreadable(file: &Path, error: &dyn fmt::Display) -> Self {

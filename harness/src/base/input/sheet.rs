@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use unicode_normalization::UnicodeNormalization;
 
 use super::number::parse_number;
+use super::saved::SavedText;
 use super::text::read_bytes;
-use super::{InputError, encoding_of, inert, nearest};
+use super::{InputError, inert, nearest};
 
 const SIZE_LIMIT: u64 = 32 << 20;
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -26,9 +26,7 @@ const SYNONYMS: [(&str, &[&str]); 4] = [
 #[derive(Debug, Clone)]
 pub struct Sheet {
     path: PathBuf,
-    encoding: &'static Encoding,
-    /// The file as it was saved, BOM and line ends included.
-    text: String,
+    saved: SavedText,
     delimiter: u8,
     header: RawRow,
     keys: Vec<String>,
@@ -95,11 +93,10 @@ impl Sheet {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(InputError::new(path, None, "is a workbook, not text", "save it as CSV"));
         }
-        let encoding = encoding_of(bytes);
-        let text = encoding.decode_without_bom_handling(bytes).0.into_owned();
+        let saved = SavedText::new(bytes);
         let mut best = ((0, 0), b',', 0);
         for delimiter in DELIMITERS {
-            for (index, record) in records(&text, delimiter).take(TITLE_ROWS).enumerate() {
+            for (index, record) in records(&saved.text, delimiter).take(TITLE_ROWS).enumerate() {
                 let filled = record.cells.iter().filter(|cell| !cell.is_empty()).count();
                 let rating = (score(&record.cells), filled);
                 if rating.0 > best.0.0 || (rating > best.0 && (rating.0 > 0 || index == 0)) {
@@ -108,12 +105,12 @@ impl Sheet {
             }
         }
         let (_, delimiter, index) = best;
-        let mut rest = records(&text, delimiter).skip(index);
+        let mut rest = records(&saved.text, delimiter).skip(index);
         let header = rest.next().unwrap_or_default();
         // Files joined end to end repeat their header.
         let records = rest.filter(|record| record.cells != header.cells).collect();
         let keys = keys_of(&header.cells);
-        Ok(Self { path: path.to_owned(), encoding, text, delimiter, header, keys, records })
+        Ok(Self { path: path.to_owned(), saved, delimiter, header, keys, records })
     }
 
     /// Refuses rows whose cells have slid into the wrong columns or swallowed the rows below.
@@ -123,7 +120,7 @@ impl Sheet {
                 let fix = format!("put a cell that holds {:?} in \"quotes\"", self.delimiter());
                 return Err(row.error("has more cells than the header", fix));
             }
-            let raw = &self.text[row.record.span.clone()];
+            let raw = &self.saved.text[row.record.span.clone()];
             if raw.matches('"').count() % 2 == 1 && raw.contains(['\n', '\r']) {
                 return Err(row.error("opens a quote that is never closed", "close the quote"));
             }
@@ -150,31 +147,24 @@ impl Sheet {
     /// An error on the header's line.
     pub fn error(&self, cause: impl Into<String>, fix: impl Into<String>) -> InputError {
         InputError::new(&self.path, Some(self.header.line.max(1)), cause, fix)
+            .quoting(&self.saved.text, self.header.span.clone())
     }
 
     /// The file with new text in one column of the rows that start on the given lines. Every other
     /// byte stays as it was.
     pub fn rewritten(&self, column: usize, cell_on: impl Fn(usize) -> Option<String>) -> Vec<u8> {
-        let mut text = String::with_capacity(self.text.len());
-        let mut copied = 0;
-        for record in &self.records {
-            let Some(cell) = cell_on(record.line) else { continue };
-            let mut cells = raw_cells(&self.text[record.span.clone()], self.delimiter());
-            cells.resize(cells.len().max(column + 1), "");
-            let quoted = cells[column].starts_with('"')
-                || cell.contains([self.delimiter(), '"', '\n', '\r']);
+        let edit = |record: &RawRow| {
+            let cell = cell_on(record.line)?;
+            let cells = raw_cells(&self.saved.text[record.span.clone()], self.delimiter());
+            let old = cells.get(column).copied().unwrap_or("");
+            let quoted = old.starts_with('"') || cell.contains([self.delimiter(), '"', '\n', '\r']);
             let cell = if quoted { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell };
-            cells[column] = &cell;
-            text += &self.text[copied..record.span.start];
-            text += &cells.join(&self.delimiter().to_string());
-            copied = record.span.end;
-        }
-        text += &self.text[copied..];
-        match self.encoding {
-            utf16 if utf16 == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            utf16 if utf16 == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            other => other.encode(&text).0.into_owned(),
-        }
+            let before: usize = cells.iter().take(column).map(|cell| cell.len() + 1).sum();
+            let start = record.span.end.min(record.span.start + before);
+            let lacking = (column + 1).saturating_sub(cells.len());
+            Some((start..start + old.len(), self.delimiter().to_string().repeat(lacking) + &cell))
+        };
+        self.saved.edited(self.records.iter().filter_map(edit))
     }
 
     /// `file`, or a new one, with `rows` at its end and any of their `columns` that it lacked. Its
@@ -187,7 +177,8 @@ impl Sheet {
         let file = file.filter(|file| !file.keys.is_empty());
         let delimiter = file.map_or(b',', |file| file.delimiter);
         let mut keys = file.map(|file| file.keys.clone()).unwrap_or_default();
-        let (head, body) = file.map_or(("", ""), |file| file.text.split_at(file.header.span.end));
+        let (head, body) =
+            file.map_or(("", ""), |file| file.saved.text.split_at(file.header.span.end));
         let mut text = head.trim_start_matches('\u{feff}').to_owned();
         let mut places = Vec::new();
         for column in columns {
@@ -246,6 +237,7 @@ impl<'a> Row<'a> {
 
     pub fn error(&self, cause: impl Into<String>, fix: impl Into<String>) -> InputError {
         InputError::new(&self.table.path, Some(self.record.line), cause, fix)
+            .quoting(&self.table.saved.text, self.record.span.clone())
     }
 }
 

@@ -58,6 +58,28 @@ fn rewriting_a_cell_keeps_every_other_byte() {
     assert_eq!(rewritten, file("\"2,5\"", ",,\"5,5\""));
 }
 
+#[test]
+fn bytes_that_do_not_survive_decoding_are_kept_too() {
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let ascii = |text: &str| text.as_bytes().to_vec();
+    // Shift_JIS has two codes for the last character, and an encoder writes the other.
+    let japanese =
+        [&encoding_rs::SHIFT_JIS.encode("これは学生のなまえです").0[..], b"\x87\x90"].concat();
+    for (bom, encode, name, read) in [
+        (&b""[..], &ascii as &dyn Fn(&str) -> Vec<u8>, &japanese[..], "これは学生のなまえです≒"),
+        (b"\xef\xbb\xbf", &ascii, b"caf\xe9", "caf\u{fffd}"),
+        (b"\xff\xfe", &utf16, b"\x00\xd8", "\u{fffd}"),
+    ] {
+        let file = |[a, b, c]: [&str; 3]| {
+            let parts = ["student_id,mark\n", &format!(",{a},\n"), &format!("{b}\r\n"), c];
+            [bom, &parts.map(encode).join(name)].concat()
+        };
+        let table = table(&file(["0", "", ""])).unwrap();
+        assert_eq!(table.rows().next().unwrap().get("student_id"), read);
+        assert_eq!(table.rewritten(1, |line| Some(line.to_string())), file(["2", ",3", ",4"]));
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),

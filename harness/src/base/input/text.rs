@@ -4,29 +4,38 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, ISO_8859_2, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252};
 
 use super::InputError;
 
-/// Decodes UTF-8, UTF-16 or Windows-1252, dropping a BOM and ending every line with `\n`.
+/// Decodes text in any common encoding, dropping a BOM and ending every line with `\n`.
 pub fn decode(bytes: &[u8]) -> String {
     let (text, _, _) = encoding_of(bytes).decode(bytes);
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// The encoding that `bytes` were most likely saved in.
-pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+pub(super) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
         return encoding;
     }
-    // Without a BOM, UTF-16 shows as a zero beside most characters.
+    // chardetng knows no UTF-16, which without a BOM shows as a zero beside most characters.
     let (pairs, _) = bytes.as_chunks::<2>();
     let mostly_zero = |side: usize| pairs.iter().filter(|p| p[side] == 0).count() * 2 > pairs.len();
     match (mostly_zero(0), mostly_zero(1)) {
         (false, true) => UTF_16LE,
         (true, false) => UTF_16BE,
         _ if std::str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+        // One or two letters are too few to guess from: a lone `£` would be read as `Ł`.
+        _ if (0xa0..=0xff).filter(|letter| bytes.contains(letter)).count() <= 2 => WINDOWS_1252,
+        _ => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // A short file can fit both of these, and spreadsheets save the Windows one.
+            let guess = detector.guess(None, Utf8Detection::Allow);
+            if guess == ISO_8859_2 { WINDOWS_1250 } else { guess }
+        }
     }
 }
 
@@ -82,6 +91,15 @@ mod tests {
             b"// caf\xe9\rfn a() {}\r".to_vec(),
         ] {
             assert_eq!(decode(&bytes), clean);
+        }
+    }
+
+    #[test]
+    fn short_western_text_stays_western() {
+        for text in
+            ["£", "“£20” – it’s £5", "naïve", "5 µs", "ì", "ïî", "café, søster, über, mañana"]
+        {
+            assert_eq!(decode(&WINDOWS_1252.encode(text).0), text);
         }
     }
 }

@@ -4,9 +4,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
+use serde_ignored::Path as Ignored;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
+use super::names::{Names, is_wrapper};
 use super::{InputError, nearest, read_text};
 
 const SIZE_LIMIT: u64 = 1 << 20;
@@ -40,10 +42,10 @@ impl TomlFile {
     ) -> InputError {
         let before = self.text.bytes().take(span.start);
         let line = before.filter(|&byte| byte == b'\n').count() + 1;
-        InputError::new(&self.path, Some(line), cause, fix)
+        InputError::new(&self.path, Some(line), cause, fix).quoting(&self.text, span)
     }
 
-    /// The whole file as a `T`, which should deny unknown fields.
+    /// The whole file as a `T`.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, InputError> {
         self.convert(self.table()?, &[])
     }
@@ -57,7 +59,8 @@ impl TomlFile {
         })
     }
 
-    /// One table of this file as a `T`. A key in the wrong letter case is taken as meant.
+    /// One table of this file as a `T`. A key or choice in the wrong letter case is taken as meant,
+    /// and a key that `T` lacks is an error.
     /// `taken` are keys that the caller has removed from it, to suggest for a misspelt one.
     pub fn convert<T: DeserializeOwned>(
         &self,
@@ -66,103 +69,137 @@ impl TomlFile {
     ) -> Result<T, InputError> {
         let whole = table.span();
         let mut value = Spanned::new(whole.clone(), DeValue::Table(table.into_inner()));
-        loop {
-            let error = match T::deserialize(ValueDeserializer::from(value.clone())) {
-                Ok(converted) => return Ok(converted),
-                Err(error) => error,
-            };
-            let span = error.span().unwrap_or(whole.clone());
-            let Some(unknown) = Unknown::from_message(error.message()) else {
-                let fix = match error.message().starts_with("missing field") {
-                    true => "add that key",
-                    false => "give a value of the kind expected",
-                };
-                return Err(self.error(
-                    span,
-                    error.message().replace("missing field", "missing key"),
-                    fix,
-                ));
-            };
-            let meant = unknown.known.iter().find(|key| key.eq_ignore_ascii_case(unknown.typed));
-            if !meant.is_some_and(|meant| respell(value.get_mut(), &span, meant)) {
-                return Err(self.error(span, unknown.cause(), unknown.fix(taken)));
-            }
+        self.fold_case::<T>(&mut value, &[])?;
+        let mut ignored = Vec::new();
+        let input = ValueDeserializer::from(value.clone());
+        let converted = serde_ignored::deserialize(input, |path| ignored.push(steps(&path)));
+        // A misspelt key comes first, since it is why the right one is missing.
+        if let Some(error) =
+            ignored.iter().find_map(|path| self.unknown_key::<T>(&value, path, taken))
+        {
+            return Err(error);
         }
+        converted.map_err(|error| {
+            let span = error.span().unwrap_or(whole);
+            match error.message().strip_prefix("missing field") {
+                Some(key) => self.error(span, format!("missing key{key}"), "add that key"),
+                None => self.error(span, error.message(), "give a value of the kind expected"),
+            }
+        })
     }
-}
 
-/// A key or choice that serde did not know, read back from its message.
-struct Unknown<'a> {
-    what: &'static str,
-    typed: &'a str,
-    known: Vec<&'a str>,
-}
-
-impl<'a> Unknown<'a> {
-    fn from_message(message: &'a str) -> Option<Self> {
-        let (what, rest) = match message.strip_prefix("unknown field `") {
-            Some(rest) => ("key", rest),
-            None => ("value", message.strip_prefix("unknown variant `")?),
+    /// Spells the keys and choices in `value`, which lies at `path`, as `T` does. Names of the
+    /// user's own, such as a maze's nodes, stay.
+    fn fold_case<T: DeserializeOwned>(
+        &self,
+        value: &mut Spanned<DeValue<'_>>,
+        path: &[String],
+    ) -> Result<(), InputError> {
+        let names = Names::at::<T>(path);
+        let spelt = |typed: &str, span: Range<usize>| match (
+            names.all().iter().find(|name| name.eq_ignore_ascii_case(typed)),
+            &names,
+        ) {
+            (None, Names::Choices(known)) => {
+                Err(self.error(span, format!("unknown value `{typed}`"), advice(typed, known, &[])))
+            }
+            (name, _) => Ok(name.map_or(typed, |name| name).to_owned()),
         };
-        let (typed, expected) =
-            rest.rsplit_once("`, expected").or(rest.rsplit_once("`, there are"))?;
-        let known = expected.split('`').skip(1).step_by(2).collect();
-        Some(Self { what, typed, known })
-    }
-
-    fn cause(&self) -> String {
-        format!("unknown {} `{}`", self.what, self.typed)
-    }
-
-    fn fix(&self, taken: &[&str]) -> String {
-        match nearest(self.typed, self.known.iter().chain(taken).copied()) {
-            Some(word) => format!("did you mean `{word}`?"),
-            None if self.known.is_empty() => "remove it".to_owned(),
-            None => format!("use one of: {}", self.known.join(", ")),
+        let span = value.span();
+        match value.get_mut() {
+            DeValue::String(text) => *text = spelt(text, span)?.into(),
+            DeValue::Array(items) => {
+                items.iter_mut().try_for_each(|item| self.fold_case::<T>(item, path))?;
+            }
+            DeValue::Table(table) => {
+                for (key, mut item) in std::mem::take(table) {
+                    let name = spelt(key.get_ref(), key.span())?;
+                    if let Some((twin, _)) = table.get_key_value(name.as_str()) {
+                        let later =
+                            std::cmp::max_by_key(key.span(), twin.span(), |span| span.start);
+                        return Err(self.error(
+                            later,
+                            format!("`{name}` is given twice"),
+                            "remove one",
+                        ));
+                    }
+                    self.fold_case::<T>(&mut item, &[path, std::slice::from_ref(&name)].concat())?;
+                    table.insert(Spanned::new(key.span(), name.into()), item);
+                }
+            }
+            _ => {}
         }
+        Ok(())
+    }
+
+    /// The error for the key at `path` that `T` ignored, unless `T` does so on purpose.
+    fn unknown_key<T: DeserializeOwned>(
+        &self,
+        root: &Spanned<DeValue<'_>>,
+        path: &[Step],
+        taken: &[&str],
+    ) -> Option<InputError> {
+        let (Step::Key(typed), above) = path.split_last()? else { return None };
+        let (mut parent, mut keys) = (root.get_ref(), Vec::new());
+        for step in above {
+            parent = match step {
+                Step::Item(index) => parent.get(*index)?.get_ref(),
+                Step::Key(key) => {
+                    keys.push(key.clone());
+                    parent.get(key.as_str())?.get_ref()
+                }
+            };
+        }
+        let (key, _) = parent.as_table()?.get_key_value(typed.as_str())?;
+        let known = Names::at::<T>(&keys).all();
+        let fix = advice(typed, known, if above.is_empty() { taken } else { &[] });
+        (!known.contains(&typed.as_str()))
+            .then(|| self.error(key.span(), format!("unknown key `{typed}`"), fix))
     }
 }
 
-/// Rewrites the key or string at `span`. Refuses when that would merge two keys.
-fn respell(value: &mut DeValue<'_>, span: &Range<usize>, meant: &str) -> bool {
-    let within = |item: &mut Spanned<DeValue<'_>>| {
-        if item.span() == *span && item.get_ref().as_str().is_some_and(|text| text != meant) {
-            *item.get_mut() = DeValue::String(meant.to_owned().into());
-            return true;
+enum Step {
+    Key(String),
+    Item(usize),
+}
+
+fn steps(path: &Ignored<'_>) -> Vec<Step> {
+    let (parent, step) = match path {
+        Ignored::Root => return Vec::new(),
+        Ignored::Seq { parent, index } => (parent, Some(Step::Item(*index))),
+        Ignored::Map { parent, key } => {
+            (parent, (!is_wrapper(key)).then(|| Step::Key(key.clone())))
         }
-        respell(item.get_mut(), span, meant)
+        Ignored::Some { parent }
+        | Ignored::NewtypeStruct { parent }
+        | Ignored::NewtypeVariant { parent } => (parent, None),
     };
-    match value {
-        DeValue::Array(items) => items.iter_mut().any(within),
-        DeValue::Table(table) => {
-            let Some(key) = table.keys().find(|key| key.span() == *span).cloned() else {
-                return table.iter_mut().map(|(_, item)| item).any(within);
-            };
-            if table.contains_key(meant) {
-                return false;
-            }
-            let moved = table.remove(&key);
-            let key = Spanned::new(span.clone(), meant.to_owned().into());
-            moved.is_some_and(|item| table.insert(key, item).is_none())
-        }
-        _ => false,
+    steps(parent).into_iter().chain(step).collect()
+}
+
+fn advice(typed: &str, known: &[&str], taken: &[&str]) -> String {
+    match nearest(typed, known.iter().chain(taken).copied()) {
+        Some(word) => format!("did you mean `{word}`?"),
+        None if known.is_empty() => "remove it".to_owned(),
+        None => format!("use one of: {}", known.join(", ")),
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use serde::Deserialize;
 
     use super::*;
 
     #[derive(Debug, Deserialize, PartialEq)]
-    #[serde(deny_unknown_fields)]
     struct Limits {
         moves: u32,
         late: Late,
     }
 
-    #[derive(Debug, Deserialize, PartialEq)]
+    #[derive(Debug, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
     #[serde(rename_all = "lowercase")]
     enum Late {
         Reject,
@@ -186,6 +223,42 @@ mod tests {
             error.to_string(),
             "a.toml:2: unknown key `movse`\n  fix: did you mean `moves`?"
         );
+    }
+
+    #[derive(Debug, Default, Deserialize)]
+    #[serde(default)]
+    struct Nested {
+        cases: Vec<Spanned<Limits>>,
+        weights: BTreeMap<Late, u32>,
+        nodes: BTreeMap<String, String>,
+    }
+
+    #[test]
+    fn nested_keys_are_folded_but_the_users_own_names_are_not() {
+        let text = "Weights.ACCEPT = 1\nNODES = { a = 'Reject', A = '' }\n[[Cases]]\nMoves = 2\nlate = 'ACCEPT'";
+        let nested: Nested = TomlFile::new("a.toml", text).parse().unwrap();
+        assert_eq!(nested.cases[0].get_ref(), &Limits { moves: 2, late: Late::Accept });
+        assert_eq!(nested.weights, [(Late::Accept, 1)].into());
+        assert_eq!((nested.nodes.len(), nested.nodes["a"].as_str()), (2, "Reject"));
+    }
+
+    #[test]
+    fn nested_mistakes_get_their_line_and_advice() {
+        for (text, message) in [
+            (
+                "[[cases]]\nmoves = 1\nlate = 'accept'\n[[cases]]\nLtae = 1",
+                "5: unknown key `Ltae`\n  fix: did you mean `late`?",
+            ),
+            (
+                "[[cases]]\nlate = 'rejcet'",
+                "2: unknown value `rejcet`\n  fix: did you mean `reject`?",
+            ),
+            ("[weights]\nzzz = 1", "2: unknown value `zzz`\n  fix: use one of: reject, accept"),
+            ("\n[[cases]]\nmoves = 1", "2: missing key `late`\n  fix: add that key"),
+        ] {
+            let error = TomlFile::new("a.toml", text).parse::<Nested>().unwrap_err();
+            assert_eq!(error.to_string(), format!("a.toml:{message}"));
+        }
     }
 
     #[test]

@@ -10,7 +10,6 @@ use crate::base::defaults::Defaults;
 use crate::base::input::{percent, whole};
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Settings {
     /// What a broker that ignores distrust can reach.
     #[serde(deserialize_with = "percent")]

@@ -83,7 +83,6 @@ impl Check {
 
 /// The `checks` table of the exercise. Only the ratios matter.
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Weights {
     safe: Weight,
     actions: Weight,

@@ -31,7 +31,6 @@ use check::{Check, Weights};
 use event::Size;
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct ProcessModel {
     checks: Weights,
     #[serde(skip)]

@@ -32,7 +32,6 @@ use referee::{NimUser, PlayedGame};
 use slip::Property;
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Settings {
     /// Fewer would let chance fail a fair program.
     #[serde(deserialize_with = "whole::<200, 100_000, _, _>")]

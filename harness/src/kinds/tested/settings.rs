@@ -3,14 +3,13 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::base::input::{InputError, whole};
+use crate::base::paths::within;
 use crate::exercise::Setup;
-use crate::language::rust::build::within;
 
 const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
 const TAKEN: [&str; 8] = ["alloc", "core", "crate", "proc_macro", "self", "std", "super", "test"];
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Settings {
     #[serde(rename = "crate")]
     pub library: String,
@@ -89,7 +88,7 @@ impl Settings {
 }
 
 fn folder(setup: &Setup, key: &str, given: &str) -> Result<String, InputError> {
-    let tidy = within(&given.replace('\\', "/"));
+    let tidy = within(given.replace('\\', "/"));
     let is_folder = |path: &String| !path.is_empty() && setup.root.join(path).is_dir();
     tidy.filter(is_folder).ok_or_else(|| {
         let fix = "name a folder of `.rs` files, relative to this file";

@@ -9,7 +9,7 @@ use super::outline::{Outline, Outlying, Piece, Scope, Test};
 use super::refusal::{OUTSIDE, Refusal};
 use crate::base::Sources;
 use crate::base::input::{InputError, read_sources};
-use crate::language::rust::build::within;
+use crate::base::paths::within;
 use crate::language::rust::quality::with_syntax;
 
 /// Deeper than this, a `#[path]` has surely led back to its own file.
@@ -87,7 +87,7 @@ impl Reader<'_> {
     /// The files that `file` names in quotes, if it includes any: a macro may pass the name on.
     fn included(&self, file: &str, text: &str) -> Sources {
         let quoted = text.split('"').filter(|_| text.contains("include"));
-        let paths = quoted.filter_map(|name| within(&(folder_of(file) + name)));
+        let paths = quoted.filter_map(|name| within(folder_of(file) + name));
         paths.filter_map(|path| Some((path.clone(), self.files.get(&path)?.clone()))).collect()
     }
 
@@ -109,7 +109,7 @@ impl Reader<'_> {
         suite.sources.insert(file.to_owned(), text.clone());
         suite.pieces.extend(pieces);
         for Outlying { mut scope, candidates, line } in outlying {
-            let mut paths = candidates.iter().filter_map(|path| within(path));
+            let mut paths = candidates.iter().filter_map(within);
             let found = paths.find(|path| self.files.contains_key(path));
             let path = found.filter(|_| scope.module.len() < MODULE_DEPTH).ok_or_else(|| {
                 let cause = format!("cannot load this module from {}", candidates.join(" or "));

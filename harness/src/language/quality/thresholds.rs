@@ -7,7 +7,6 @@ use crate::base::defaults::Defaults;
 
 /// The limits within which code loses nothing.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Thresholds {
     #[serde(deserialize_with = "within::<_, 40, 1000>")]
     pub max_line_length: usize,

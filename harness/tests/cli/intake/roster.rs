@@ -21,6 +21,19 @@ fn a_roster_from_a_spreadsheet_reads_as_a_clean_one() {
 }
 
 #[test]
+fn a_central_european_roster_keeps_its_letters() {
+    let class = Class::new("");
+    class.hand_in("u0000001.zip", work("u0000001", BOT));
+    // Placeholders in Czech, Polish and Hungarian.
+    for name in ["Žák Třetí Čtvrtý", "Uczeń Piąty Główny", "Első Hallgató Tanítvány"]
+    {
+        let roster = format!("student_id;name\r\nu0000001;{name}\r\n");
+        class.write("roster.csv", encoding_rs::WINDOWS_1250.encode(&roster).0);
+        assert_eq!(class.intake().expect_clean("u0000001")["name"], name);
+    }
+}
+
+#[test]
 fn ids_are_text_and_near_matches_are_pointed_out() {
     let class = Class::with_ids("[0-9]{8}", "");
     class.write("roster.csv", "student_id\n00000001\n00000003\n4\n12345678\n");

@@ -15,7 +15,6 @@ const MOST_MEMBERS: i64 = 16;
 const _: () = assert!(MOST_STUDENTS * MOST_MEMBERS <= GUESTS_PER_THREAD as i64);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Settings {
     pub graphs: PathBuf,
     pub opponents: Opponents,

@@ -18,14 +18,14 @@ const MAX_NAME: usize = 24;
 type Text = Spanned<String>;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Written {
     #[serde(rename = "format")]
     _format: Option<i64>,
     entries: Spanned<Vec<Text>>,
     exits: Spanned<Vec<Text>>,
     edges: Vec<Text>,
-    nodes: BTreeMap<Text, Value>,
+    /// serde_ignored cannot follow keys that have spans, so `node_names` finds those.
+    nodes: BTreeMap<String, Value>,
 }
 
 impl Maze {
@@ -34,10 +34,10 @@ impl Maze {
     }
 
     pub fn parse(file: &TomlFile) -> Result<Self, InputError> {
-        check_outline(file)?;
+        let names = node_names(file)?;
         let written: Written = file.parse()?;
         let mut reader = Reader { file, draft: Draft::default() };
-        reader.nodes(&written.nodes)?;
+        reader.nodes(&names, &written.nodes)?;
         reader.edges(&written.edges)?;
         reader.draft.entries = reader.doors(&written.entries, "entries")?;
         for exit in reader.doors(&written.exits, "exits")? {
@@ -85,8 +85,8 @@ impl Maze {
     }
 }
 
-/// Catches what would otherwise show up as a puzzling unknown or missing key.
-fn check_outline(file: &TomlFile) -> Result<(), InputError> {
+/// The keys of `[nodes]`. Catches what would otherwise show up as a puzzling unknown or missing key.
+fn node_names(file: &TomlFile) -> Result<Vec<Text>, InputError> {
     let table = file.table()?;
     let find = |name: &str| {
         let mut items = table.get_ref().iter();
@@ -99,15 +99,16 @@ fn check_outline(file: &TomlFile) -> Result<(), InputError> {
         let cause = format!("this maze has format {number}, and botmark reads format {FORMAT}");
         return Err(file.error(format.span(), cause, "use a newer botmark"));
     }
-    let mut nodes =
-        find("nodes").and_then(|nodes| nodes.get_ref().as_table()).into_iter().flatten();
-    match nodes.find(|(_, value)| value.get_ref().as_array().is_some()) {
+    let nodes = || find("nodes").and_then(|nodes| nodes.get_ref().as_table()).into_iter().flatten();
+    match nodes().find(|(_, value)| value.get_ref().as_array().is_some()) {
         Some((key, _)) => Err(file.error(
             key.span(),
             format!("`{}` is a list, but everything below [nodes] is a node", key.get_ref()),
             "put entries, exits and edges above [nodes]",
         )),
-        None => Ok(()),
+        None => {
+            Ok(nodes().map(|(key, _)| Text::new(key.span(), key.get_ref().to_string())).collect())
+        }
     }
 }
 
@@ -117,8 +118,13 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn nodes(&mut self, nodes: &BTreeMap<Text, Value>) -> Result<(), InputError> {
-        let mut nodes: Vec<_> = nodes.iter().collect();
+    fn nodes(
+        &mut self,
+        names: &[Text],
+        values: &BTreeMap<String, Value>,
+    ) -> Result<(), InputError> {
+        let node = |name: &Text| Some((name.clone(), values.get(name.get_ref())?));
+        let mut nodes: Vec<_> = names.iter().filter_map(node).collect();
         nodes.sort_by_key(|(name, _)| name.span().start);
         if let Some((name, _)) = nodes.get(MAX_NODES) {
             let cause = format!("there are {} nodes, and the limit is {MAX_NODES}", nodes.len());

@@ -8,7 +8,6 @@ use crate::base::defaults::Defaults;
 use crate::base::input::{percent, whole};
 
 #[derive(Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Settings {
     pub released: PathBuf,
     pub hidden: PathBuf,

@@ -3,6 +3,9 @@
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 
+#[cfg(unix)]
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
+
 pub const CPU_SECONDS: u64 = 20;
 pub const MEMORY_BYTES: u64 = 2 << 30;
 pub const FILE_BYTES: u64 = 32 << 20;
@@ -23,12 +26,12 @@ pub fn confine(command: &mut Command, readable: &[&Path], writable: &Path) -> bo
 
     let rules = landlock_rules(readable, writable);
     let isolated = rules.is_some();
-    let parent = std::process::id();
+    let parent = process::getpid();
     let enter = move || {
         // The soft limit comes first, so that the signal says why the compiler ended.
-        lower(libc::RLIMIT_CPU as _, CPU_SECONDS, CPU_SECONDS + 5)?;
-        lower(libc::RLIMIT_FSIZE as _, FILE_BYTES, FILE_BYTES)?;
-        lower(libc::RLIMIT_CORE as _, 0, 0)?;
+        lower(Resource::Cpu, CPU_SECONDS, CPU_SECONDS + 5)?;
+        lower(Resource::Fsize, FILE_BYTES, FILE_BYTES)?;
+        lower(Resource::Core, 0, 0)?;
         enter_linux(rules.as_ref(), parent)
     };
     // SAFETY: between fork and exec, `enter` only makes system calls; it allocates and locks nothing.
@@ -44,9 +47,9 @@ pub fn confine(_: &mut Command, _: &[&Path], _: &Path) -> bool {
 /// The limit that ended a compiler, if one did.
 pub fn limit_reached(status: ExitStatus) -> Option<String> {
     #[cfg(unix)]
-    match std::os::unix::process::ExitStatusExt::signal(&status) {
-        Some(libc::SIGXCPU) => return Some(format!("{CPU_SECONDS} s of CPU time")),
-        Some(libc::SIGXFSZ) => return Some(format!("{} MiB of output", FILE_BYTES >> 20)),
+    match std::os::unix::process::ExitStatusExt::signal(&status).and_then(Signal::from_named_raw) {
+        Some(Signal::XCPU) => return Some(format!("{CPU_SECONDS} s of CPU time")),
+        Some(Signal::XFSZ) => return Some(format!("{} MiB of output", FILE_BYTES >> 20)),
         _ => {}
     }
     let _ = status;
@@ -55,43 +58,36 @@ pub fn limit_reached(status: ExitStatus) -> Option<String> {
 
 /// Ends a compiler and its linker.
 pub fn kill(child: &mut Child) {
+    // The child has not been waited for, so the group that it leads is still its own.
     #[cfg(unix)]
-    // SAFETY: the child has not been waited for, so the group that it leads is still its own.
-    unsafe {
-        libc::killpg(child.id() as libc::pid_t, libc::SIGKILL);
-    }
+    process::kill_process_group(Pid::from_child(child), Signal::KILL).ok();
     // It may have ended by itself just now.
     child.kill().and_then(|()| child.wait()).ok();
 }
 
 #[cfg(unix)]
-fn lower(resource: libc::c_int, soft: u64, hard: u64) -> std::io::Result<()> {
+fn lower(resource: Resource, soft: u64, hard: u64) -> std::io::Result<()> {
     // A hard limit that is lower already makes this fail, which is right: the student would
     // otherwise be blamed for our lack of room.
-    let limit = libc::rlimit { rlim_cur: soft, rlim_max: hard };
-    // SAFETY: `limit` outlives the call.
-    succeeded(unsafe { libc::setrlimit(resource as _, &limit) } == 0)
-}
-
-#[cfg(unix)]
-fn succeeded(success: bool) -> std::io::Result<()> {
-    if success { Ok(()) } else { Err(std::io::Error::last_os_error()) }
+    Ok(process::setrlimit(resource, Rlimit { current: Some(soft), maximum: Some(hard) })?)
 }
 
 #[cfg(target_os = "linux")]
-fn enter_linux(rules: Option<&std::os::fd::OwnedFd>, parent: u32) -> std::io::Result<()> {
+fn enter_linux(rules: Option<&std::os::fd::OwnedFd>, parent: Pid) -> std::io::Result<()> {
     use std::os::fd::AsRawFd;
 
-    lower(libc::RLIMIT_AS as _, MEMORY_BYTES, MEMORY_BYTES)?;
-    // SAFETY: these calls take only integers, and `rules` is an open Landlock ruleset.
-    unsafe {
-        // No compiler outlives us, even after `kill -9`.
-        succeeded(libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) == 0)?;
-        succeeded(libc::getppid() as u32 == parent)?;
-        succeeded(libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0)?;
-        succeeded(rules.is_none_or(|rules| {
-            libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) == 0
-        }))
+    lower(Resource::As, MEMORY_BYTES, MEMORY_BYTES)?;
+    // No compiler outlives us, even after `kill -9`.
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    if process::getppid() != Some(parent) {
+        return Err(rustix::io::Errno::SRCH.into());
+    }
+    rustix::thread::set_no_new_privs(true)?;
+    let Some(rules) = rules else { return Ok(()) };
+    // SAFETY: the call, which rustix lacks, takes only integers, and `rules` is an open ruleset.
+    match unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) } {
+        0 => Ok(()),
+        _ => Err(std::io::Error::last_os_error()),
     }
 }
 
@@ -123,7 +119,7 @@ fn landlock_rules(readable: &[&Path], writable: &Path) -> Option<std::os::fd::Ow
 }
 
 #[cfg(all(unix, not(target_os = "linux")))]
-fn enter_linux(_: Option<&()>, _: u32) -> std::io::Result<()> {
+fn enter_linux(_: Option<&()>, _: Pid) -> std::io::Result<()> {
     Ok(())
 }
 

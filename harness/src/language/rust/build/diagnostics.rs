@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::Deserialize;
 
 use super::Recipe;
-use super::stage::within;
+use crate::base::paths::within;
 use crate::results::{CompileError, Fault, Site};
 
 const MOST_ERRORS: usize = 20;

@@ -14,7 +14,6 @@ use serde::{Deserialize, Serialize};
 
 pub use confine::isolation;
 pub use sdk::built_in_sdk;
-pub use stage::within;
 pub use toolchain::{TARGET, Toolchain};
 
 use crate::base::cache::Cache;

@@ -8,6 +8,7 @@ use tempfile::TempDir;
 
 use super::Recipe;
 use crate::base::Sources;
+use crate::base::paths::within;
 use crate::language::rust::quality::check_depth;
 
 pub struct Stage(TempDir);
@@ -89,26 +90,12 @@ fn parse_reads(dep_info: &str, sources: &Sources) -> Reads {
     // After the rule for each product, every input has a line of its own: `path:`.
     let inputs = dep_info.lines().filter_map(|line| line.strip_suffix(':'));
     let staged =
-        |input: &str| within(&input.replace("\\ ", " ")).filter(|path| sources.contains_key(path));
+        |input: &str| within(input.replace("\\ ", " ")).filter(|path| sources.contains_key(path));
     match inputs.map(staged).collect::<Option<Vec<_>>>() {
         Some(files) if files.is_empty() => Reads::Unknown,
         Some(files) => Reads::Inside(files),
         None => Reads::Outside,
     }
-}
-
-/// A path as rustc gives it, tidied; `None` if it is absolute or climbs out of the sources.
-pub fn within(path: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in Path::new(path).components() {
-        match part {
-            Component::Normal(name) => parts.push(name.to_str()?),
-            Component::ParentDir => drop(parts.pop()?),
-            Component::CurDir => {}
-            Component::RootDir | Component::Prefix(_) => return None,
-        }
-    }
-    Some(parts.join("/"))
 }
 
 #[cfg(test)]
