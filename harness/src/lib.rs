@@ -2,6 +2,9 @@
 //!
 //! This library serves botmark's own binary, fuzzers and benchmark, and may change in any release.
 
+// These macros panic on a closed pipe; `base::terminal` has `show` and `tell!`.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
 pub mod base;
 pub mod cli;
 mod course;

@@ -1,4 +1,29 @@
-//! Showing other people's text in a terminal.
+//! Writing to a terminal that may have gone, and showing other people's text in it.
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::sync::{Mutex, PoisonError};
+
+/// Writes a line to stderr. Unlike `eprintln!`, it does not panic if that is closed or full.
+macro_rules! tell {
+    ($($format:tt)*) => {
+        $crate::base::terminal::aside(&(format!($($format)*) + "\n"))
+    };
+}
+pub(crate) use tell;
+
+/// Writes to stderr. A failure there has nowhere to be reported.
+pub fn aside(text: &str) {
+    std::io::stderr().write_all(text.as_bytes()).ok();
+}
+
+/// For a warning from code that may run several times in a command.
+pub fn warn_once(warning: &str) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.to_owned()) {
+        tell!("warning: {}", plain_line(warning));
+    }
+}
 
 /// Spells out control and direction characters, so that text cannot move the cursor or change
 /// colours. Line breaks and tabs stay.
@@ -22,7 +47,6 @@ pub fn plain_line(text: &str) -> String {
 
 /// Writes results to stdout. A reader that has gone, such as `head`, is no error.
 pub fn show(text: &str) -> std::io::Result<()> {
-    use std::io::Write;
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),

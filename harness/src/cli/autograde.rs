@@ -11,7 +11,7 @@ use base64::Engine;
 use super::Global;
 use crate::base::atomic;
 use crate::base::cache::Cache;
-use crate::base::terminal::{plain_line, show};
+use crate::base::terminal::{plain_line, show, tell};
 use crate::export::{classroom, gradescope};
 use crate::pipeline::Autograded;
 
@@ -53,7 +53,7 @@ impl Autograde {
         let view = marked.view();
         let Some(total) = view.total else {
             // With no result, both systems show a failed run rather than a zero.
-            marked.causes().for_each(|note| eprintln!("not marked: {}", plain_line(note)));
+            marked.causes().for_each(|note| tell!("not marked: {}", plain_line(note)));
             return Ok(ExitCode::FAILURE);
         };
         let result = match self.format {

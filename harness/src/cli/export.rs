@@ -8,7 +8,7 @@ use anyhow::{Context, bail, ensure};
 use super::{Global, graded, is_same_file, nearby};
 use crate::base::atomic;
 use crate::base::input::{InputError, parse_number};
-use crate::base::terminal::{plain_line, show};
+use crate::base::terminal::{plain_line, show, tell};
 use crate::export::{Filled, Mark, gradescope_bundle};
 use crate::intake::lms::Gradebook;
 use crate::results::{Lms, MarkStatus, Results, Student};
@@ -76,9 +76,7 @@ impl Export {
         atomic::write(&self.out, &filled.bytes)?;
         if self.column.is_none() && gradebook.lms != Lms::Moodle {
             let title = plain_line(&column.title);
-            eprintln!(
-                "note: took `{title}` as this assignment's column; `--column` chooses another"
-            );
+            tell!("note: took `{title}` as this assignment's column; `--column` chooses another");
         }
         show(&format!(
             "{}Wrote {} of {} students' marks to `{}`, out of {}. Upload {} to {}.\n",

@@ -52,7 +52,7 @@ impl Grade {
         keep_apart(&out, &submissions)?;
         let intake = phase("intake", || course.intake(&submissions))?;
         let decisions =
-            Decisions::load(&course.root, &ClassList::before_grading(&course, &intake))?;
+            Decisions::load(&course.files, &ClassList::before_grading(&course, &intake))?;
         let _lock = report::Lock::take(&out)?;
 
         let cache = if self.no_cache { Cache::temporary() } else { Cache::open() };

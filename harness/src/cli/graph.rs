@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{is_same_file, seed_or_random};
 use crate::base::input::InputError;
-use crate::base::terminal::show;
+use crate::base::terminal::{show, tell};
 use crate::kinds::maze::graph::{self, Family, Maze, Optimum};
 
 #[derive(Args)]
@@ -74,7 +74,7 @@ impl Graph {
 
 fn solve(maze: &Maze, json: bool) -> std::io::Result<()> {
     if !maze.is_strongly_connected() {
-        eprintln!("warning: not strongly connected, so bots may be unable to carry messages back");
+        tell!("warning: not strongly connected, so bots may be unable to carry messages back");
     }
     let optima = maze.optima().iter();
     if json {

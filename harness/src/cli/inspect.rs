@@ -48,7 +48,7 @@ impl Inspect {
             self.collect.as_ref().map(|sheet| self.collect(sheet, &course, &class_list, &results));
         let collected = collected.transpose()?;
         // Marks may have been entered since the last grading.
-        Decisions::load(&course.root, &class_list)?.apply(&mut results);
+        Decisions::load(&course.files, &class_list)?.apply(&mut results);
         let store = SourceStore::beside(&path);
         let done = collected.map_or_else(|| self.write(&course, &results, &store), Ok)?;
         let findings = moderation::findings(&results);
@@ -68,7 +68,7 @@ impl Inspect {
         results: &Results,
     ) -> anyhow::Result<String> {
         let sheet = if sheet.is_dir() { sheet.join(Worksheet::FILE) } else { sheet.to_owned() };
-        let rows = moderation::collect(&sheet, &course.root, self.marker(), class_list, results)?;
+        let rows = moderation::collect(&sheet, &course.files, self.marker(), class_list, results)?;
         Ok(format!(
             "{} added to {INSPECTION_FILE}, {} already there, {} without a mark. `botmark grade` applies them.\n",
             rows.added, rows.already_there, rows.blank

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Global;
 use crate::base::digest::Digest;
-use crate::base::terminal::{plain_line, show};
+use crate::base::terminal::{plain_line, show, tell};
 use crate::course::Course;
 use crate::intake::{self, Submission};
 use crate::report::text_table;
@@ -34,7 +34,7 @@ impl Intake {
             show(&format!("{all:#}\n"))?;
         } else {
             show(&table(&course, &submissions)?)?;
-            warnings.iter().for_each(|warning| eprintln!("warning: {}", plain_line(warning)));
+            warnings.iter().for_each(|warning| tell!("warning: {}", plain_line(warning)));
         }
         Ok(ExitCode::SUCCESS)
     }

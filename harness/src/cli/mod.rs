@@ -31,6 +31,7 @@ use anyhow::{anyhow, ensure};
 use clap::{Parser, Subcommand};
 
 use crate::base::input::InputError;
+use crate::base::terminal::tell;
 use crate::base::{scratch, terminal};
 use crate::course::Course;
 use crate::kit::resolved;
@@ -112,10 +113,10 @@ pub fn main() -> ExitCode {
     let outcome = cli.run();
     scratch::clear();
     outcome.unwrap_or_else(|error| {
-        eprintln!("error: {}", terminal::plain(&format!("{error:#}")));
+        tell!("error: {}", terminal::plain(&format!("{error:#}")));
         let mistake = error.downcast_ref::<InputError>().filter(|_| may_quote);
         if let Some(line) = mistake.and_then(InputError::source_line) {
-            eprintln!("{line}");
+            tell!("{line}");
         }
         ExitCode::from(2)
     })
@@ -181,7 +182,7 @@ impl Global {
         let root = self.root()?;
         // Only `grade` and `publish` must stop for a damaged publication.
         let frozen = publication::current_built_ins(&root).unwrap_or_else(|error| {
-            eprintln!("warning: {}", terminal::plain(&error.to_string()));
+            tell!("warning: {}", terminal::plain(&error.to_string()));
             None
         });
         Ok(Course::load_with(&root, graph, frozen)?)

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 use super::is_same_file;
 use crate::base::input::{InputError, read_text};
 use crate::base::terminal;
+use crate::base::terminal::tell;
 
 /// How many labels of a list are shown, outside JSON.
 const SHOWN: usize = 12;
@@ -117,11 +118,11 @@ impl Check {
         let skipped: Vec<&str> = model.names(Role::Skipped).collect();
         if !skipped.is_empty() {
             let names = listed(&skipped);
-            eprintln!("note: menus, animations, fluents and assertions are not checked: {names}");
+            tell!("note: menus, animations, fluents and assertions are not checked: {names}");
         }
         let roots = model.roots();
         if self.process.is_none() && roots.len() > 1 {
-            eprintln!("note: --process chooses what to check, such as {}", listed(&roots));
+            tell!("note: --process chooses what to check, such as {}", listed(&roots));
         }
     }
 
@@ -129,7 +130,7 @@ impl Check {
         let shown = terminal::plain(&note.render(level, &self.file.to_string_lossy(), text));
         let style = console::Style::new().for_stderr().bold();
         let style = if level == "error" { style.red() } else { style.yellow() };
-        eprintln!("{}{}", style.apply_to(level), shown.strip_prefix(level).unwrap_or(&shown));
+        tell!("{}{}", style.apply_to(level), shown.strip_prefix(level).unwrap_or(&shown));
     }
 
     fn export(

@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use super::{Global, exit_code, seed_or_random};
 use crate::base::cache::Cache;
 use crate::base::luck::Luck;
-use crate::base::terminal::{plain, show};
+use crate::base::terminal::{plain, show, tell};
 use crate::base::{Sources, atomic, templates};
 use crate::course::{Course, Exercise};
 use crate::exercise::console::{self, End, User};
@@ -63,11 +63,11 @@ impl Play {
         let stdin = console::reads_stdin(&build.files).filter(|_| !person.was_asked);
         match (stdin, end) {
             (Some(fault), _) | (_, End::Fault(fault)) => {
-                eprintln!("\n{}", plain(&format!("fault: {fault}\n  next: {}", fault.hint)));
-                eprintln!("  `--seed {seed}` repeats this game's luck");
+                tell!("\n{}", plain(&format!("fault: {fault}\n  next: {}", fault.hint)));
+                tell!("  `--seed {seed}` repeats this game's luck");
                 return Ok(exit_code(false));
             }
-            (_, End::HungUp) => eprintln!("\n(the input has ended)"),
+            (_, End::HungUp) => tell!("\n(the input has ended)"),
             (_, End::Finished) => {}
         }
         Ok(ExitCode::SUCCESS)
@@ -91,7 +91,7 @@ impl Play {
             );
             return Ok((file, sources));
         }
-        eprintln!("Playing the reference solution.");
+        tell!("Playing the reference solution.");
         let solution = course.solution()?;
         if solution.contains_key(&file) {
             return Ok((file, solution));

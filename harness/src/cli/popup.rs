@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Context;
 
+use crate::base::terminal::tell;
 use crate::course::Exercise;
 use crate::exercise::{RunChoice, Runner};
 use crate::pipeline::Assessed;
@@ -28,7 +29,7 @@ pub fn self_test(
         }
     }
     if showings.is_empty() {
-        eprintln!("note: nothing ran, so there is nothing to watch");
+        tell!("note: nothing ran, so there is nothing to watch");
         return Ok(());
     }
     open(&page("Self-test", &[], &showings)?)
@@ -43,11 +44,9 @@ pub fn open(page: &str) -> anyhow::Result<()> {
         anyhow::Ok(file.keep()?.1)
     };
     let path = save().context("cannot save the page among the temporary files")?;
-    eprintln!("Player: {}", path.display());
+    tell!("Player: {}", path.display());
     if let Err(error) = browse(&path) {
-        eprintln!(
-            "warning: cannot start a browser ({error}); open that file yourself, or set BROWSER"
-        );
+        tell!("warning: cannot start a browser ({error}); open that file yourself, or set BROWSER");
     }
     Ok(())
 }

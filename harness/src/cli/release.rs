@@ -6,7 +6,7 @@ use std::process::{Command, ExitCode};
 use anyhow::Context;
 
 use super::Global;
-use crate::base::terminal::show;
+use crate::base::terminal::{show, tell};
 use crate::kit::{Kit, check_destination};
 use crate::language::rust::build::Toolchain;
 
@@ -33,7 +33,7 @@ impl Release {
         let pin = !self.no_pin && can_select(&rustc);
         Kit::of(&course, &rustc, pin)?.write(&self.dir)?;
         if !pin && !self.no_pin {
-            eprintln!(
+            tell!(
                 "note: the kit has no rust-toolchain.toml, which would stop cargo on a machine like \
                  this: rustup has no toolchain named {rustc}, and may not install one. `botmark \
                  test` still warns of another version"

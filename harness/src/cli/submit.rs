@@ -1,6 +1,6 @@
 //! `botmark submit`
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{Global, is_same_file, nearby};
 use crate::base::cache::Cache;
-use crate::base::terminal::{plain, plain_line, show};
+use crate::base::terminal::{aside, plain, plain_line, show, tell};
 use crate::base::{Sources, atomic};
 use crate::course::{self, Course, Exercise};
 use crate::intake::{self, Policy, Submission, Timing};
@@ -48,12 +48,12 @@ impl Submit {
         let Submission { id: named, standing, record, work, .. } =
             intake::single(&path, &lenient, &course.layout())?;
         if standing != HandInStatus::Accepted {
-            record.notes.iter().for_each(|note| eprintln!("error: {}", plain_line(note)));
-            eprintln!("Nothing was packed or handed in. Mend that, and submit again.");
+            record.notes.iter().for_each(|note| tell!("error: {}", plain_line(note)));
+            tell!("Nothing was packed or handed in. Mend that, and submit again.");
             return Ok(ExitCode::FAILURE);
         }
         for note in &record.notes {
-            eprintln!("note: {}", plain_line(note.trim_start_matches("tolerated: ")));
+            tell!("note: {}", plain_line(note.trim_start_matches("tolerated: ")));
         }
         let id = self.id(&course.policy, named)?;
         let declared = self.declaration(&course.policy)?;
@@ -118,7 +118,7 @@ impl Submit {
 
     fn declaration(&self, policy: &Policy) -> anyhow::Result<bool> {
         let Some(words) = &policy.declaration else { return Ok(self.declare) };
-        eprintln!("Declaration: {}", plain(words.trim()));
+        tell!("Declaration: {}", plain(words.trim()));
         if !self.declare {
             let answer = ask("Is that true? [y/N] ", "if it is true, pass `--declare`")?;
             ensure!(
@@ -158,7 +158,7 @@ impl Submit {
                  the mark. If you also handed in on time, that attempt counts instead.\n"
             ))?,
             Timing::Refused { .. } => {
-                eprintln!(
+                tell!(
                     "error: NOT handed in: the deadline was {due}, and the course rejects work \
                      this late. The zip is kept.\n  fix: if you have an extension, pass `--extension`"
                 );
@@ -191,7 +191,7 @@ fn warn_of_lost_marks(course: &Course, sources: &Sources) {
         }
     };
     let troubles: Vec<String> = course.exercises.par_iter().filter_map(trouble).collect();
-    troubles.iter().for_each(|trouble| eprintln!("warning: {}", plain_line(trouble)));
+    troubles.iter().for_each(|trouble| tell!("warning: {}", plain_line(trouble)));
 }
 
 /// A line from the person at the terminal. A script is told to use a flag instead.
@@ -199,8 +199,7 @@ fn ask(question: &str, flag: &str) -> anyhow::Result<String> {
     if !std::io::stdin().is_terminal() {
         bail!("there is no terminal to ask at, so nothing was handed in\n  fix: {flag}");
     }
-    eprint!("{question}");
-    std::io::stderr().flush()?;
+    aside(question);
     let mut answer = String::new();
     std::io::stdin().read_line(&mut answer)?;
     Ok(answer.trim().to_owned())

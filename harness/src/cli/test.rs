@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{Global, exit_code, popup, roomy_thread, watch};
 use crate::base::Sources;
 use crate::base::cache::Cache;
-use crate::base::terminal::{plain, plain_line, show};
+use crate::base::terminal::{aside, plain, plain_line, show, tell};
 use crate::course::{Course, Exercise};
 use crate::exercise::{RunChoice, Runner};
 use crate::intake::Submission;
@@ -191,7 +191,7 @@ impl Test {
                 RunChoice { case: &case.name, run: None },
             )?;
             let text = plain(&format!("== {} on {}\n{}\n", exercise.name, case.name, replay.text));
-            if self.json { eprint!("{text}") } else { show(&text)? }
+            if self.json { aside(&text) } else { show(&text)? }
         }
         Ok(())
     }
@@ -207,7 +207,7 @@ impl Trial {
         let toolchain = runner.compiler.toolchain().ok();
         let other_rustc = toolchain.and_then(|toolchain| self.course.toolchain_warning(toolchain));
         for warning in self.notes.iter().chain(&other_rustc) {
-            eprintln!("warning: {}", plain_line(warning));
+            tell!("warning: {}", plain_line(warning));
         }
     }
 }

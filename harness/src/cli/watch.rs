@@ -14,7 +14,7 @@ use super::{Global, roomy_thread};
 use crate::base::arithmetic::format_mark;
 use crate::base::cache::Cache;
 use crate::base::digest::Digest;
-use crate::base::terminal::{plain, show};
+use crate::base::terminal::{plain, show, tell};
 use crate::course::Exercise;
 use crate::exercise::Runner;
 use crate::kit;
@@ -99,7 +99,7 @@ impl Watch<'_> {
         }
         let round = self.round.fetch_add(1, Ordering::SeqCst) + 1;
         let Ok(trial) = loaded.map(Arc::new) else {
-            eprintln!("\nerror: {}\nWatching for that to be mended.", plain(&state));
+            tell!("\nerror: {}\nWatching for that to be mended.", plain(&state));
             return Ok(());
         };
         let seed = self.test.seed.unwrap_or(trial.course.seed);
@@ -110,7 +110,7 @@ impl Watch<'_> {
             _ => Arc::new(trial.course.runner(seed, Cache::open())),
         };
         if round > 1 {
-            eprintln!("\n{}", style(format!("{:-<72}", "-- changed; testing again ")).dim());
+            tell!("\n{}", style(format!("{:-<72}", "-- changed; testing again ")).dim());
         }
         trial.warn(&runner);
         for &exercise in &trial.chosen {
@@ -165,7 +165,7 @@ impl Watch<'_> {
             let lanes = trial.exercises().filter_map(|exercise| self.lanes.get(&exercise.name));
             let headlines: Vec<&str> = lanes.map(|lane| lane.headline.as_str()).collect();
             show(&format!("{}\n", style(headlines.join(" | ")).bold()))?;
-            eprintln!("Watching for changes; Ctrl-C stops.");
+            tell!("Watching for changes; Ctrl-C stops.");
         }
         Ok(())
     }

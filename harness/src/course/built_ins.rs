@@ -19,6 +19,7 @@ pub fn choose(format: u32, frozen: Option<BuiltIns>) -> BuiltIns {
             starter: templates::files("maze/starter"),
             solution,
             sdk: built_in_sdk(),
+            passed_over: [].into(),
         };
     };
     // A course that has moved to another format asks for that format's defaults.

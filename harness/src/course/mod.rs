@@ -17,7 +17,7 @@ pub use exercises::Exercise;
 use crate::base::Sources;
 use crate::base::cache::Cache;
 use crate::base::defaults::{Defaults, read_over};
-use crate::base::input::{InputError, TomlFile, whole};
+use crate::base::input::{CourseFiles, InputError, TomlFile, whole};
 use crate::exercise::Runner;
 use crate::intake::{self, Intake, Layout, Policy, Roster, Submission};
 use crate::language::quality::Thresholds;
@@ -30,6 +30,8 @@ const SECTIONS: [&str; 4] = ["intake", "marking", "quality", "feedback"];
 
 pub struct Course {
     pub root: PathBuf,
+    /// Finds its tables and documents.
+    pub files: CourseFiles,
     pub toml: TomlFile,
     pub title: String,
     pub seed: u64,
@@ -70,6 +72,11 @@ impl Course {
     pub fn find() -> anyhow::Result<PathBuf> {
         let here = std::env::current_dir().context("cannot tell the current folder")?;
         let found = here.ancestors().find(|folder| folder.join(FILE).is_file()).map(Path::to_owned);
+        let other_case = || CourseFiles::new(&here, [].into()).find_document(FILE);
+        let found = match found {
+            None => other_case()?.map(|_| here.clone()),
+            found => found,
+        };
         found.with_context(|| {
             format!("no {FILE} in this folder or above it\n  fix: pass `--course DIR`, or make a course with `botmark init DIR`")
         })
@@ -87,7 +94,9 @@ impl Course {
         graph: Option<&Path>,
         frozen: Option<BuiltIns>,
     ) -> Result<Self, InputError> {
-        let toml = TomlFile::read(&root.join(FILE))?;
+        let passed_over = frozen.as_ref().map(|frozen| frozen.passed_over.clone());
+        let files = CourseFiles::new(root, passed_over.unwrap_or_default());
+        let toml = TomlFile::read(&files.find_document(FILE)?.unwrap_or_else(|| root.join(FILE)))?;
         let built_ins = built_ins::choose(format(&toml)?, frozen);
         let defaults = &built_ins.defaults;
         let assignment: Assignment =
@@ -98,7 +107,7 @@ impl Course {
             title: assignment.title,
             seed: assignment.seed,
             rustc: assignment.rustc,
-            roster: Roster::load(root, &assignment.intake)?,
+            roster: Roster::load(&files, &assignment.intake)?,
             policy: assignment.intake,
             rules: assignment.marking,
             thresholds: assignment.quality,
@@ -106,6 +115,7 @@ impl Course {
             starter: built_ins::folder_or(&root.join("starter"), &built_ins.starter)?,
             built_ins,
             exercises,
+            files,
             toml,
         })
     }

@@ -5,8 +5,11 @@ use std::path::Path;
 
 use super::lms::{Gradebook, Member};
 use super::{Policy, ids};
-use crate::base::input::{InputError, Row, Sheet, WrittenTime, find_file};
+use crate::base::input::{CourseFiles, InputError, Row, Sheet, Table, WrittenTime};
 use crate::results::Account;
+
+const ROSTER: Table = Table { name: "roster", columns: &["student_id"] };
+const EXTENSIONS: Table = Table { name: "extensions", columns: &["student_id", "deadline"] };
 
 /// Ids are looked up without regard to letter case.
 #[derive(Debug, Clone, Default)]
@@ -43,22 +46,22 @@ pub(super) struct Extension {
 }
 
 impl Roster {
-    pub fn load(course_dir: &Path, policy: &Policy) -> Result<Self, InputError> {
+    pub fn load(files: &CourseFiles, policy: &Policy) -> Result<Self, InputError> {
         let mut roster = Self::default();
-        if let Some(path) = find_file(course_dir, "roster.csv") {
+        if let Some(path) = files.find_table(&ROSTER)? {
             match Gradebook::read(&path)? {
                 Some(gradebook) => roster.enrol(&gradebook, policy)?,
                 None => roster.read_roster(&path, policy)?,
             }
         }
-        if let Some(path) = find_file(course_dir, "extensions.csv") {
+        if let Some(path) = files.find_table(&EXTENSIONS)? {
             roster.read_extensions(&path)?;
         }
         Ok(roster)
     }
 
     fn read_roster(&mut self, path: &Path, policy: &Policy) -> Result<(), InputError> {
-        for row in Sheet::read(path, &["student_id"])?.rows() {
+        for row in Sheet::read(path, ROSTER.columns)?.rows() {
             let typed = id_in(row)?;
             let id = policy.student_id.accept(typed).unwrap_or_else(|| {
                 self.warnings.push(format!(
@@ -127,7 +130,7 @@ impl Roster {
     }
 
     fn read_extensions(&mut self, path: &Path) -> Result<(), InputError> {
-        for row in Sheet::read(path, &["student_id", "deadline"])?.rows() {
+        for row in Sheet::read(path, EXTENSIONS.columns)?.rows() {
             let id = id_in(row)?;
             let handed_in = time_in(row, "handed_in")?;
             if handed_in.is_none() {

@@ -5,11 +5,12 @@ use std::path::Path;
 use super::class_list::{self, ClassList};
 use crate::base::arithmetic::format_mark;
 use crate::base::atomic;
-use crate::base::input::{InputError, Row, Sheet, find_file};
+use crate::base::input::{CourseFiles, InputError, Row, Sheet, Table};
 use crate::intake::nearly_equal;
 use crate::results::{Answer, Inspection, Results};
 
 pub const FILE: &str = "inspection.csv";
+pub const TABLE: Table = Table { name: "inspection", columns: &["student_id", "exercise", "mark"] };
 pub const COLUMNS: [&str; 6] =
     ["student_id", "exercise", "mark", "marker", "comment", "source_hash"];
 const SHORTEST_HASH: usize = 8;
@@ -76,7 +77,7 @@ impl Entry {
 }
 
 pub fn read_sheet(path: &Path) -> Result<Sheet, InputError> {
-    Sheet::read(path, &COLUMNS[..3])
+    Sheet::read(path, TABLE.columns)
 }
 
 /// Rows with no mark are work still to be read.
@@ -152,12 +153,12 @@ pub fn findings(results: &Results) -> Vec<String> {
 /// `marker` signs the rows that name nobody.
 pub fn collect(
     sheet: &Path,
-    course: &Path,
+    files: &CourseFiles,
     marker: &str,
     class_list: &ClassList,
     results: &Results,
 ) -> anyhow::Result<Collected> {
-    let found = find_file(course, FILE);
+    let found = files.find_table(&TABLE)?;
     let known = found.as_ref().map_or(Ok(Vec::new()), |path| read(path, class_list))?;
     let (mut collected, mut new) = (Collected::default(), Vec::new());
     for row in read_sheet(sheet)?.rows() {
@@ -194,8 +195,14 @@ pub fn collect(
             vec![student, exercise, mark.to_string(), marker, comment, source_hash]
         };
         let file = found.as_deref().map(read_sheet).transpose()?;
+        if let Some(path) = found.as_ref().filter(|_| file.as_ref().is_some_and(Sheet::is_workbook))
+        {
+            let cause = "is a workbook, which botmark never rewrites, so nothing was added";
+            let fix = format!("save it as {FILE}, move it out of the course, and collect again");
+            return Err(InputError::new(path, None, cause, fix).into());
+        }
         let bytes = Sheet::extended(file.as_ref(), &COLUMNS, new.into_iter().map(cells))?;
-        atomic::write(&found.unwrap_or_else(|| course.join(FILE)), bytes)?;
+        atomic::write(&found.unwrap_or_else(|| files.root().join(FILE)), bytes)?;
     }
     Ok(collected)
 }

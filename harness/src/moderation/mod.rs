@@ -8,14 +8,12 @@ mod inspections;
 mod overrides;
 mod worksheet;
 
-use std::path::Path;
-
 pub use changes::{Change, changes};
 pub use class_list::{ClassList, did_you_mean};
 pub use inspections::{FILE as INSPECTION_FILE, collect, findings};
 pub use worksheet::Worksheet;
 
-use crate::base::input::{InputError, find_file};
+use crate::base::input::{CourseFiles, InputError};
 use crate::results::Results;
 
 /// The two files' rows, checked against the class.
@@ -27,12 +25,12 @@ pub struct Decisions {
 
 impl Decisions {
     /// Both files are optional.
-    pub fn load(course: &Path, class_list: &ClassList) -> Result<Self, InputError> {
+    pub fn load(files: &CourseFiles, class_list: &ClassList) -> Result<Self, InputError> {
         let mut decisions = Self::default();
-        if let Some(path) = find_file(course, overrides::FILE) {
+        if let Some(path) = files.find_table(&overrides::TABLE)? {
             decisions.overrides = overrides::read(&path, class_list)?;
         }
-        if let Some(path) = find_file(course, inspections::FILE) {
+        if let Some(path) = files.find_table(&inspections::TABLE)? {
             decisions.inspections = inspections::read(&path, class_list)?;
         }
         Ok(decisions)

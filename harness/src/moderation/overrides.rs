@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::class_list::{self, ClassList};
-use crate::base::input::{InputError, Sheet};
+use crate::base::input::{InputError, Sheet, Table};
 use crate::results::{HandInStatus, Override, Results};
 
-pub const FILE: &str = "overrides.csv";
+pub const TABLE: Table = Table { name: "overrides", columns: &["student_id", "exercise", "mark"] };
 const TOTAL: &str = "total";
 
 pub struct Entry {
@@ -19,7 +19,7 @@ pub struct Entry {
 
 pub fn read(path: &Path, class_list: &ClassList) -> Result<Vec<Entry>, InputError> {
     let mut entries: Vec<Entry> = Vec::new();
-    for row in Sheet::read(path, &["student_id", "exercise", "mark"])?.rows() {
+    for row in Sheet::read(path, TABLE.columns)?.rows() {
         let (student, status) = class_list.student(row)?;
         let target = class_list.exercise(row, &[TOTAL])?;
         row.require("mark")?;

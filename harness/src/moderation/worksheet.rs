@@ -8,7 +8,7 @@ use anyhow::Context;
 use super::anonymity::{self, Mask};
 use super::inspections::{self, COLUMNS};
 use crate::base::atomic;
-use crate::base::input::{Sheet, find_file, read_text};
+use crate::base::input::{Sheet, read_text};
 use crate::base::luck::Luck;
 use crate::course::Course;
 use crate::results::{Answer, Results, SourceStore, Student};
@@ -86,7 +86,8 @@ impl Worksheet<'_> {
             let bytes = Sheet::extended(earlier.as_ref().filter(|_| kept > 0), &columns, new);
             atomic::write(&path, bytes.context("cannot lay out the worksheet")?)?;
         }
-        let own = find_file(&course.root, CRITERIA).map(|path| read_text(&path, CRITERIA_LIMIT));
+        let own =
+            course.files.find_document(CRITERIA)?.map(|path| read_text(&path, CRITERIA_LIMIT));
         let criteria = own.transpose()?.unwrap_or_else(|| include_str!("criteria.md").to_owned());
         atomic::write(&folder.join(CRITERIA), criteria)?;
         Ok(Written { to_read, kept })

@@ -36,7 +36,7 @@ pub fn publish(
     let draft = Draft::new(course, submissions)?;
     let copy = Course::load_with(&draft.course(), None, Some(course.built_ins.clone()))?;
     let intake = copy.intake(&copy.root.join("submissions"))?;
-    let decisions = Decisions::load(&copy.root, &ClassList::before_grading(&copy, &intake))?;
+    let decisions = Decisions::load(&copy.files, &ClassList::before_grading(&copy, &intake))?;
     let store = draft.sources();
     // Mostly from the cache.
     let results = grade(runner, &copy, &intake, &store, &decisions, frozen.as_ref())?;

@@ -2,7 +2,7 @@
 
 use super::{guarded, rerun};
 use crate::base::digest::Digest;
-use crate::base::terminal::plain_line;
+use crate::base::terminal::{plain_line, tell};
 use crate::course::{Course, Exercise};
 use crate::exercise::{ClipKeys, RunChoice, Runner};
 use crate::intake::{Intake, Work};
@@ -68,5 +68,5 @@ fn fingerprint(field: &Field, student: &str) -> String {
 }
 
 fn warn(whose: &str, cause: &str) {
-    eprintln!("warning: {}", plain_line(&format!("the pages have no replay of {whose}: {cause}")));
+    tell!("warning: {}", plain_line(&format!("the pages have no replay of {whose}: {cause}")));
 }

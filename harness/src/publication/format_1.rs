@@ -12,7 +12,7 @@ use super::{COURSE, RESTORE, field, locate};
 use crate::base::Sources;
 use crate::base::arithmetic::format_mark;
 use crate::base::digest::hash;
-use crate::base::input::{InputError, Sheet};
+use crate::base::input::{CourseFiles, InputError, Sheet};
 use crate::course::{self, Course};
 use crate::marking::mark_class;
 use crate::results::{
@@ -27,8 +27,23 @@ const ENCODINGS: &str = "windows-1250 windows-1251 windows-1253 windows-1254 win
     windows-1256 windows-1257 windows-1258 windows-874 iso-8859-2 iso-8859-4 iso-8859-5 iso-8859-6 \
     iso-8859-7 iso-8859-8 iso-8859-13 koi8-u ibm866 shift_jis euc-jp euc-kr gbk gb18030 big5";
 
-pub fn built_ins() -> BuiltIns {
-    serde_json::from_reader(BufReader::new(GzDecoder::new(BUILT_INS))).expect("the release's JSON")
+/// The only names under which 0.1.0 read a file at the top of a course, in any letter case.
+const READ: [&str; 6] = [
+    course::FILE,
+    "criteria.md",
+    "roster.csv",
+    "extensions.csv",
+    "overrides.csv",
+    "inspection.csv",
+];
+
+/// Those of 0.1.0, with what it passed over in the `publication`, if there is one.
+pub fn built_ins(publication: Option<&Path>) -> BuiltIns {
+    let json = BufReader::new(GzDecoder::new(BUILT_INS));
+    let is_read = |path: &str| READ.iter().any(|name| name.eq_ignore_ascii_case(path));
+    let unread = publication.map(|folder| CourseFiles::unread(&folder.join(COURSE), is_read));
+    let built_ins = serde_json::from_reader(json).expect("the release's JSON");
+    BuiltIns { passed_over: unread.unwrap_or_default(), ..built_ins }
 }
 
 /// The course as it was published: whichever of the archive and the `live` course, read as 0.1.0
@@ -39,7 +54,7 @@ pub fn resolve(
     results: &Results,
     warnings: &mut Vec<String>,
 ) -> Result<ResolvedCourse, InputError> {
-    let load = |root: &Path| Course::load_with(root, None, Some(built_ins()));
+    let load = |root: &Path| Course::load_with(root, None, Some(built_ins(Some(publication))));
     let is_as_published = |copy: &Course| {
         let hashes = copy.input_hashes();
         let mut recorded = results.provenance.inputs.iter();

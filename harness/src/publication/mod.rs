@@ -196,7 +196,8 @@ pub fn built_ins_behind(
     results: &Results,
 ) -> Result<Option<BuiltIns>, InputError> {
     if results.provenance.sdk.is_none() {
-        return Ok(Some(format_1::built_ins()));
+        let published = locate::current(course).ok().flatten();
+        return Ok(Some(format_1::built_ins(published.as_deref())));
     }
     if let Some(folder) = path.parent().filter(|folder| folder.join(Manifest::FILE).is_file()) {
         return built_ins_of(folder).map(Some);
@@ -213,7 +214,7 @@ pub fn built_ins_behind(
 
 fn built_ins_of(folder: &Path) -> Result<BuiltIns, InputError> {
     match read_manifest(folder)?.format {
-        1 => Ok(format_1::built_ins()),
+        1 => Ok(format_1::built_ins(Some(folder))),
         _ => Ok(read_resolved(folder)?.built_ins),
     }
 }

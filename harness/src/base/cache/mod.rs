@@ -5,6 +5,7 @@
 
 pub mod upkeep;
 
+use crate::base::terminal::tell;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -44,7 +45,7 @@ impl Cache {
     pub fn open() -> Self {
         let opened = Self::folder().context("this user has no cache folder");
         opened.and_then(|folder| Self::open_in(&folder)).unwrap_or_else(|error| {
-            eprintln!("warning: working without a cache: {error:#}; set BOTMARK_CACHE to a folder of yours");
+            tell!("warning: working without a cache: {error:#}; set BOTMARK_CACHE to a folder of yours");
             Self::temporary()
         })
     }

@@ -2,12 +2,15 @@
 
 mod bounded;
 mod cell;
+mod course_files;
 mod date;
 mod error;
 mod excerpt;
+mod file_name;
 mod folder;
 mod names;
 mod number;
+mod records;
 mod saved;
 mod sheet;
 #[cfg(test)]
@@ -15,14 +18,16 @@ mod sheet_tests;
 mod text;
 mod toml_file;
 mod versioned;
+mod workbook;
 
 pub use bounded::{percent, whole};
 pub use cell::inert;
+pub use course_files::{CourseFiles, Table};
 pub use date::WrittenTime;
 pub use error::InputError;
 pub use folder::read_sources;
 pub use number::parse_number;
 pub use sheet::{Row, Sheet, key};
-pub use text::{decode, find_file, nearest, read_text};
+pub use text::{decode, nearest, read_text};
 pub use toml_file::TomlFile;
 pub use versioned::read_versioned;

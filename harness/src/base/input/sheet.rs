@@ -1,14 +1,16 @@
-//! CSV files as spreadsheets save them: any encoding and delimiter, title rows, empty rows.
+//! Tables as spreadsheets save them: workbooks, or CSV in any encoding and delimiter, with title
+//! rows and empty rows.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::number::parse_number;
+use super::records::{RawRow, raw_cells, records};
 use super::saved::SavedText;
 use super::text::read_bytes;
-use super::{InputError, inert, nearest};
+use super::workbook::{self, Tab};
+use super::{InputError, WrittenTime, inert, nearest};
 
 const SIZE_LIMIT: u64 = 32 << 20;
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -22,22 +24,17 @@ const SYNONYMS: [(&str, &[&str]); 4] = [
     ("deadline", &["newdeadline", "duedate", "due"]),
 ];
 
-/// A CSV file whose columns are found by name, in any letter case, spacing or order.
+/// A table whose columns are found by name, in any letter case, spacing or order.
 #[derive(Debug, Clone)]
 pub struct Sheet {
     path: PathBuf,
+    /// For a workbook, its sheet as CSV.
     saved: SavedText,
+    is_workbook: bool,
     delimiter: u8,
     header: RawRow,
     keys: Vec<String>,
     records: Vec<RawRow>,
-}
-
-#[derive(Debug, Clone, Default)]
-struct RawRow {
-    line: usize,
-    span: Range<usize>,
-    cells: Vec<String>,
 }
 
 /// One row below the header that is not empty.
@@ -54,11 +51,7 @@ impl Sheet {
     }
 
     pub fn parse(path: &Path, bytes: &[u8], required: &[&str]) -> Result<Self, InputError> {
-        let found = |header: &[String]| {
-            let keys = keys_of(header);
-            required.iter().filter(|name| position(&keys, name).is_some()).count()
-        };
-        let table = Self::with_best_header(path, bytes, found)?;
+        let table = Self::with_best_header(path, bytes, |header| count(header, required))?;
         let absent = required.iter().find(|name| table.column(name).is_none());
         if let Some(absent) = absent.filter(|_| !table.keys.is_empty()) {
             let fix = match nearest(absent, table.header().iter().map(String::as_str)) {
@@ -84,18 +77,109 @@ impl Sheet {
         is_header(table.header()).then(|| table.checked()).transpose()
     }
 
-    /// Takes the delimiter and the header row that `score` rates highest.
+    /// Whether the file is a table with these columns, whatever else is wrong with it.
+    pub(super) fn has_columns(path: &Path, columns: &[&str]) -> bool {
+        let score = |header: &[String]| count(header, columns);
+        let bytes = path.is_file().then(|| read_bytes(path, SIZE_LIMIT).ok()).flatten();
+        let tables = bytes.and_then(|bytes| Self::all_in(path, &bytes, &score).ok());
+        tables.iter().flatten().any(|(_, table)| score(table.header()) == columns.len())
+    }
+
+    /// Whether both have the same headings and values, however they spell numbers and dates.
+    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+        let same = |a: &str, b: &str| {
+            a == b
+                || parse_number(a).is_some_and(|a| parse_number(b) == Some(a))
+                || WrittenTime::parse(a).is_ok_and(|a| WrittenTime::parse(b) == Ok(a))
+        };
+        let columns = 0..self.keys.len().max(other.keys.len());
+        let heading = |table: &Self, at: usize| table.keys.get(at).cloned().unwrap_or_default();
+        self.records.len() == other.records.len()
+            && columns.into_iter().all(|at| {
+                heading(self, at) == heading(other, at)
+                    && self.rows().zip(other.rows()).all(|(a, b)| same(a.cell(at), b.cell(at)))
+            })
+    }
+
+    /// Takes the sheet whose header `score` rates highest. Of several, it takes the one that is
+    /// named as the file is, unless another has the same header and so may hold more of its rows.
     fn with_best_header(
         path: &Path,
         bytes: &[u8],
         score: impl Fn(&[String]) -> usize,
     ) -> Result<Self, InputError> {
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(InputError::new(path, None, "is a workbook, not text", "save it as CSV"));
+        let mut tables = Self::all_in(path, bytes, &score)?;
+        let rating = |table: &Self| {
+            (score(table.header()), !table.records.is_empty(), !table.keys.is_empty())
+        };
+        let best = tables.iter().map(|(_, table)| rating(table)).max().unwrap_or_default();
+        tables.retain(|(_, table)| rating(table) == best);
+        let stem = key(&path.file_stem().unwrap_or_default().to_string_lossy());
+        let is_unique = |keys: &[String]| tables.iter().filter(|it| it.1.keys == keys).count() == 1;
+        let named = tables.iter().position(|(name, it)| key(name) == stem && is_unique(&it.keys));
+        let is_moot = tables.len() == 1 || best.0 == 0 || !best.1;
+        match named.or(is_moot.then_some(0)).filter(|at| *at < tables.len()) {
+            Some(at) => Ok(tables.swap_remove(at).1),
+            None => {
+                let names = Vec::from_iter(tables.iter().map(|(name, _)| format!("`{name}`")));
+                let cause = format!("has no single sheet that is the table: {}", names.join(", "));
+                let fix = "put all the rows that count on one sheet, and hide or delete the others";
+                Err(InputError::new(path, None, cause, fix))
+            }
         }
+    }
+
+    /// A workbook's visible sheets with their names, or the one table of a text file.
+    fn all_in(
+        path: &Path,
+        bytes: &[u8],
+        score: &dyn Fn(&[String]) -> usize,
+    ) -> Result<Vec<(String, Self)>, InputError> {
+        let unreadable = |cause: String| {
+            let fix = "save the table alone as .xlsx, .ods or CSV, with no password";
+            InputError::new(path, None, cause, fix)
+        };
+        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(unreadable("is an .xls workbook, or one with a password".to_owned()));
+        } else if !workbook::is_workbook(bytes) {
+            return Ok(vec![(String::new(), Self::of_text(path, bytes, &DELIMITERS, score))]);
+        }
+        let table = |tab: Tab| anyhow::Ok((tab.name.clone(), Self::of_tab(path, tab, score)?));
+        let tables = workbook::read(bytes).and_then(|tabs| tabs.into_iter().map(table).collect());
+        tables.map_err(|error| unreadable(format!("cannot be read as a workbook: {error}")))
+    }
+
+    /// Reads the sheet as the CSV that a spreadsheet would save, but with its rows' numbers as lines.
+    fn of_tab(path: &Path, tab: Tab, score: &dyn Fn(&[String]) -> usize) -> anyhow::Result<Self> {
+        let width = tab.rows.values().map(Vec::len).max().unwrap_or(0);
+        let mut csv =
+            csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
+        let mut starts = Vec::new();
+        for (number, mut cells) in tab.rows {
+            starts.push((csv.get_ref().len(), number));
+            cells.resize(width, String::new());
+            csv.write_record(cells)?;
+            csv.flush()?;
+        }
+        let mut table =
+            Self { is_workbook: true, ..Self::of_text(path, csv.get_ref(), b",", score) };
+        for row in [&mut table.header].into_iter().chain(&mut table.records) {
+            let after = starts.partition_point(|(start, _)| *start <= row.span.start);
+            row.line = starts[..after].last().map_or(1, |(_, number)| *number);
+        }
+        Ok(table)
+    }
+
+    /// Takes the delimiter and the header row that `score` rates highest.
+    fn of_text(
+        path: &Path,
+        bytes: &[u8],
+        delimiters: &[u8],
+        score: &dyn Fn(&[String]) -> usize,
+    ) -> Self {
         let saved = SavedText::new(bytes);
         let mut best = ((0, 0), b',', 0);
-        for delimiter in DELIMITERS {
+        for &delimiter in delimiters {
             for (index, record) in records(&saved.text, delimiter).take(TITLE_ROWS).enumerate() {
                 let filled = record.cells.iter().filter(|cell| !cell.is_empty()).count();
                 let rating = (score(&record.cells), filled);
@@ -110,7 +194,7 @@ impl Sheet {
         // Files joined end to end repeat their header.
         let records = rest.filter(|record| record.cells != header.cells).collect();
         let keys = keys_of(&header.cells);
-        Ok(Self { path: path.to_owned(), saved, delimiter, header, keys, records })
+        Self { path: path.to_owned(), saved, is_workbook: false, delimiter, header, keys, records }
     }
 
     /// Refuses rows whose cells have slid into the wrong columns or swallowed the rows below.
@@ -130,6 +214,11 @@ impl Sheet {
 
     pub fn header(&self) -> &[String] {
         &self.header.cells
+    }
+
+    /// If so, what [`Self::rewritten`] and [`Self::extended`] give is CSV, and must not replace it.
+    pub fn is_workbook(&self) -> bool {
+        self.is_workbook
     }
 
     pub fn delimiter(&self) -> char {
@@ -250,59 +339,15 @@ fn keys_of(header: &[String]) -> Vec<String> {
     header.iter().map(|heading| key(heading)).collect()
 }
 
+/// How many of `columns` the header has.
+fn count(header: &[String], columns: &[&str]) -> usize {
+    let keys = keys_of(header);
+    columns.iter().filter(|name| position(&keys, name).is_some()).count()
+}
+
 fn position(keys: &[String], name: &str) -> Option<usize> {
     let name = key(name);
     let synonyms = SYNONYMS.iter().filter(|(ours, _)| *ours == name).flat_map(|(_, all)| *all);
     let mut names = [name.as_str()].into_iter().chain(synonyms.copied());
     names.find_map(|name| keys.iter().position(|key| key == name))
-}
-
-/// The rows that hold anything, each with its place in `text`.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = RawRow> {
-    let start = text.len() - text.trim_start_matches('\u{feff}').len();
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(&text.as_bytes()[start..]);
-    let (mut from, mut counted, mut line) = (start, 0, 1);
-    let next = move || {
-        let mut cells = csv::StringRecord::new();
-        // Reading valid text from memory with `flexible` has no way to fail.
-        reader.read_record(&mut cells).ok().filter(|more| *more)?;
-        let to = start + reader.position().byte() as usize;
-        let raw = text[from..to].trim_start_matches(['\r', '\n']);
-        let begin = to - raw.len();
-        let passed = &text[counted..begin];
-        line += passed.matches(['\r', '\n']).count() - passed.matches("\r\n").count();
-        (from, counted) = (to, begin);
-        let span = begin..begin + raw.trim_end_matches(['\r', '\n']).len();
-        Some(RawRow { line, span, cells: cells.iter().map(tidy).collect() })
-    };
-    std::iter::from_fn(next).filter(|record| record.cells.iter().any(|cell| !cell.is_empty()))
-}
-
-/// Drops padding, and the `="007"` or `'007` with which spreadsheets keep digits as text.
-fn tidy(cell: &str) -> String {
-    let cell =
-        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
-    let quoted = cell.strip_prefix('=').unwrap_or(cell).strip_prefix('"');
-    let quoted = quoted.and_then(|rest| rest.strip_suffix('"')).filter(|rest| !rest.contains('"'));
-    let digits = cell.strip_prefix('\'').filter(|rest| rest.bytes().all(|b| b.is_ascii_digit()));
-    quoted.or(digits).unwrap_or(cell).replace("\r\n", "\n").nfc().collect()
-}
-
-/// A row's cells with their quotes still on, which the `csv` crate does not offer.
-fn raw_cells(row: &str, delimiter: char) -> Vec<&str> {
-    let (mut cells, mut start, mut quoted) = (Vec::new(), 0, false);
-    for (at, c) in row.char_indices() {
-        if c == '"' && row[start..].starts_with('"') {
-            quoted = !quoted;
-        } else if c == delimiter && !quoted {
-            cells.push(&row[start..at]);
-            start = at + 1;
-        }
-    }
-    cells.push(&row[start..]);
-    cells
 }

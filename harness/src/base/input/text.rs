@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, ISO_8859_2, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252};
@@ -37,13 +37,6 @@ pub(super) fn encoding_of(bytes: &[u8]) -> &'static Encoding {
             if guess == ISO_8859_2 { WINDOWS_1250 } else { guess }
         }
     }
-}
-
-/// `Roster.CSV` must work on Linux as it does on Windows.
-pub fn find_file(folder: &Path, name: &str) -> Option<PathBuf> {
-    let listed = folder.read_dir().into_iter().flatten().flatten();
-    let matching = listed.filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
-    matching.map(|entry| entry.path()).max()
 }
 
 /// Reads and decodes a file of at most `limit` bytes.

@@ -10,7 +10,7 @@ use anyhow::{Context, anyhow, ensure};
 use super::{Global, exit_code, nearby, popup};
 use crate::base::atomic;
 use crate::base::cache::Cache;
-use crate::base::terminal::{plain, plain_line, show};
+use crate::base::terminal::{plain, plain_line, show, tell};
 use crate::course::{Course, Exercise};
 use crate::exercise::{self, RunChoice};
 use crate::pipeline::{RunMode, assess};
@@ -86,9 +86,7 @@ impl Replay {
             let page =
                 player::page(title, &warnings, &[Showing::new(&exercise.name, &case, &replay)?])?;
             match &self.out {
-                Some(out) => {
-                    atomic::write(out, page).map(|()| eprintln!("Player: {}", nearby(out)))?
-                }
+                Some(out) => atomic::write(out, page).map(|()| tell!("Player: {}", nearby(out)))?,
                 None => popup::open(&page)?,
             }
         } else {
@@ -99,9 +97,9 @@ impl Replay {
                 replay.text.trim_end()
             )))?;
         }
-        warnings.iter().for_each(|warning| eprintln!("warning: {}", plain_line(warning)));
+        warnings.iter().for_each(|warning| tell!("warning: {}", plain_line(warning)));
         if agrees == Some(true) {
-            eprintln!("The result matches the record.");
+            tell!("The result matches the record.");
         }
         Ok(exit_code(agrees != Some(false)))
     }

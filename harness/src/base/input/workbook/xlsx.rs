@@ -1,0 +1,50 @@
+//! Excel's workbooks, read a cell at a time.
+
+use std::io::Cursor;
+use std::sync::LazyLock;
+
+use calamine::{Data, NumberFormat, Reader, SheetType, SheetVisible, Xlsx};
+use regex::Regex;
+
+use super::{Extent, Look, Tab, text};
+
+/// The parts of a number format that are shown as they stand, or choose a colour or a locale.
+static LITERAL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""[^"]*"|\[[^\]]*\]|[\\_*]."#).expect("a valid pattern"));
+
+pub(super) fn read(bytes: &[u8]) -> anyhow::Result<Vec<Tab>> {
+    let mut workbook = Xlsx::new(Cursor::new(bytes))?;
+    let (mut tabs, mut extent, mut looks) = (Vec::new(), Extent::default(), None);
+    for sheet in workbook.sheets_metadata().to_vec() {
+        if sheet.visible != SheetVisible::Visible || sheet.typ != SheetType::WorkSheet {
+            continue;
+        }
+        let mut cells = workbook.worksheet_cells_reader(&sheet.name)?;
+        let looks: &Vec<Look> = looks.get_or_insert_with(|| {
+            let formats = cells.styles().iter().map(|style| style.number_format.as_ref());
+            formats.map(|format| format.map(look).unwrap_or_default()).collect()
+        });
+        let mut tab = Tab { name: sheet.name, rows: [].into() };
+        extent.next_sheet();
+        while let Some((cell, style)) = cells.next_cell_with_style_id()? {
+            let value = Data::from(cell.get_value().clone());
+            let text = text(&value, looks.get(style).copied().unwrap_or_default());
+            let (row, column) = cell.get_position();
+            if !text.is_empty() {
+                extent.reach(u64::from(row) + 1, u64::from(column) + 1, text.len() as u64)?;
+                tab.put(row as usize, column as usize, text);
+            }
+        }
+        tabs.push(tab);
+    }
+    Ok(tabs)
+}
+
+fn look(format: &NumberFormat) -> Look {
+    let code = LITERAL.replace_all(&format.format_code, "");
+    Look {
+        is_percent: code.contains('%'),
+        shows_time: code.contains(['h', 'H']),
+        digits: if code.bytes().all(|byte| byte == b'0') { code.len() } else { 0 },
+    }
+}

@@ -1,0 +1,180 @@
+//! A course's tables and documents, as people really save and name them.
+
+use std::fs;
+
+use crate::releases::{assert_marks, releases};
+use crate::support::{GREEDY, Ran, Scratch, WANDER, bot};
+use crate::workbooks::{ods, xlsx};
+
+const EXTENSION: &str = "student_id,deadline\n0012345,2026-05-14 17:00";
+
+/// Its one student handed in after the deadline, at noon on 14 May, which is day 46156 to Excel.
+fn late_course() -> Scratch {
+    let rules = "student_id = '[0-9]{7}'\ntime_zone = 'UTC'\ndeadline = '2026-05-08'";
+    let course = Scratch::course(&format!("[intake]\n{rules}\n[[exercise]]\nname = 'greedy'"));
+    course.write("submissions/Lab_0012345_attempt_2026-05-14-12-00-00_greedy_bot.rs", bot(WANDER));
+    course
+}
+
+/// Runs `intake` with these files in the course.
+fn with(course: &Scratch, files: &[(&str, &[u8])]) -> Ran {
+    files.iter().for_each(|(name, bytes)| course.write(name, bytes));
+    let ran = course.run(&["intake"]);
+    files.iter().for_each(|(name, _)| fs::remove_file(course.path(name)).unwrap());
+    ran
+}
+
+#[test]
+fn a_workbooks_dates_and_ids_are_read_as_they_are_shown() {
+    let course = late_course();
+    let excel = |due: &str| xlsx(&[("A", &format!("Title\n\nID,Due\npadded:12345,{due}"))]);
+    let open = |due: &str| ods(&format!("Title\nID,Due\nfloat|12345|0012345,date|{due}"));
+    for (name, bytes, standing) in [
+        ("extensions.xlsx", excel("date:46156"), "accepted"),
+        ("extensions.xlsx", excel("time:46156"), "rejected"),
+        ("extensions.xlsx", excel("time:46156.499999999"), "accepted"),
+        ("extensions.xlsx", excel("time:46156.499"), "rejected"),
+        ("Extensions.ODS", open("2026-05-14|14/05/26"), "accepted"),
+        ("extensions.ods", open("2026-05-14|14/05/26 00:00"), "rejected"),
+        ("extensions.ods", open("2026-05-14T12:00:00|14/05/26"), "accepted"),
+    ] {
+        with(&course, &[(name, &bytes)]).says(standing);
+    }
+    with(&course, &[("extensions.xlsx", &excel("soon"))])
+        .exits(2)
+        .says("extensions.xlsx:4: `soon`");
+    let rounded = xlsx(&[("A", "student_id\nnumber:12345678901234500")]);
+    with(&course, &[("roster.xlsx", &rounded)]).exits(2).says("format ids as text");
+}
+
+#[test]
+fn a_percentage_in_a_workbook_is_the_mark_that_it_shows() {
+    let course = late_course();
+    let rows = |mark: &str| format!("student_id,exercise,mark\n0012345,total,{mark}");
+    for (name, bytes) in [
+        ("overrides.xlsx", xlsx(&[("A", &rows("percent:0.57"))])),
+        ("overrides.ods", ods(&rows("percentage|0.57|57%"))),
+    ] {
+        course.write(name, bytes);
+        course.run(&["grade"]).exits(0);
+        assert_eq!(course.marks()["0012345"]["total"], "57.00");
+        fs::remove_file(course.path(name)).unwrap();
+    }
+}
+
+#[test]
+fn of_several_sheets_only_one_may_be_the_table() {
+    let course = late_course();
+    let read = |sheets: &[(&str, &str)]| with(&course, &[("extensions.xlsx", &xlsx(sheets))]);
+    read(&[("Notes", "a,b\nc,d"), ("Empty", ""), ("List", EXTENSION)]).says("accepted");
+    read(&[("Old", "id,due,why\n0012345,2026-05-09,"), ("Extensions", EXTENSION)]).says("accepted");
+    read(&[("Extensions", EXTENSION), ("More", EXTENSION)]).exits(2).says("`Extensions`, `More`");
+}
+
+#[test]
+fn a_sparse_huge_or_broken_workbook_is_refused() {
+    let course = late_course();
+    let far = xlsx(&[("A", "student_id\n<c r='XFD1048576'><v>1</v></c>")]);
+    with(&course, &[("roster.xlsx", &far)]).exits(2).says("row 1048576 and column 16384");
+    let repeated = |value: &str| {
+        ods(&format!(
+            "student_id\n<table:table-row table:number-rows-repeated='1000000'><table:table-cell \
+             table:number-columns-repeated='90' {value}/></table:table-row>"
+        ))
+    };
+    with(&course, &[("roster.ods", &repeated("office:value='1'"))]).exits(2).says("the limit");
+    with(&course, &[("roster.ods", &repeated(""))]).says("0012345");
+    with(&course, &[("roster.xlsx", &far[..200])]).exits(2).says("cannot be read as a workbook");
+}
+
+#[test]
+fn a_table_under_nearly_its_name_stops_the_run() {
+    let course = late_course();
+    for name in [
+        "extension.csv",
+        "extentions.csv",
+        "extensions.csv.txt",
+        "extensions.csv.csv",
+        "extensions.txt",
+        "extensions",
+        "extensions .csv",
+        "extensions (1).csv",
+        "Copy of extensions.csv",
+        "Extensions - Sheet1.csv",
+        "extensions.xls",
+        "extensions.numbers",
+        "submissions/extensions.csv",
+        "reports/extensions.csv",
+    ] {
+        with(&course, &[(name, EXTENSION.as_bytes())]).exits(2).says(name).says("fix:");
+    }
+    for name in ["Lab 2 extensions.csv", "admin/extensions.csv"] {
+        with(&course, &[(name, EXTENSION.as_bytes())]).says("rejected").says(name);
+    }
+}
+
+#[test]
+fn two_files_for_one_job_must_agree() {
+    let course = late_course();
+    let csv = ("extensions.csv", EXTENSION.as_bytes());
+    let book = |day: &str| xlsx(&[("A", &format!("student_id,deadline\npadded:12345,time:{day}"))]);
+    with(&course, &[csv, ("extensions.xlsx", &book("46156.708333333336"))]).says("accepted");
+    with(&course, &[csv, ("extensions.xlsx", &book("46157"))]).exits(2).says("the same job");
+    let later = ("extensions (1).csv", &b"id,due\n0012345,2026-06-01"[..]);
+    with(&course, &[csv, later]).exits(2).says("the same job as extensions.csv");
+    with(&course, &[("extensions.numbers", b"PK"), csv]).says("accepted");
+}
+
+#[test]
+fn unrelated_files_and_lock_files_are_left_alone() {
+    let course = late_course();
+    let table = EXTENSION.as_bytes();
+    for (name, bytes) in [
+        ("~$extensions.xlsx", table),
+        (".~lock.extensions.csv#", table),
+        ("extensions.csv~", table),
+        ("extensions.csv.bak", table),
+        ("extensions-old.csv", table),
+        ("tests/extensions.csv", table),
+        ("extensions.md", table),
+        ("extensions.txt", b"Ask the office for an extension."),
+        ("poster.xls", b""),
+        ("assignment.txt", b"Write a bot."),
+        ("assignment.pdf", b""),
+    ] {
+        assert_eq!(with(&course, &[(name, bytes)]).says("rejected").stderr, "", "{name}");
+    }
+}
+
+#[test]
+fn documents_under_nearly_their_names_are_named() {
+    let course = Scratch::greedy();
+    course.hand_in("a1", GREEDY, bot(WANDER));
+    course.run(&["grade"]).exits(0);
+    course.write("criteria.md.txt", "Ours.");
+    course.run(&["inspect"]).exits(2).says("criteria.md.txt: is not read under this name");
+    course.write("assignment.toml.txt", course.read("assignment.toml") + "weight = 2");
+    course.run(&["intake"]).exits(2).says("the same job as assignment.toml");
+    fs::remove_file(course.path("assignment.toml")).unwrap();
+    course.run(&["intake"]).exits(2).says("named assignment.toml");
+    course.run(&["intake", "--course", "."]).exits(2).says("named assignment.toml");
+}
+
+#[test]
+fn what_a_release_passed_over_moves_no_published_mark_until_it_is_changed() {
+    let release = releases().remove(0);
+    let book = |mark: u32| xlsx(&[("A", &format!("id,exercise,mark\nu6157308,total,{mark}"))]);
+    let copies = ["maze", "maze/published/1/course"];
+    for course in copies {
+        release.write(&format!("{course}/overrides.xlsx"), book(3));
+        release.write(&format!("{course}/extension.csv"), EXTENSION);
+    }
+    release.run(&["grade", "--course", "maze"]).exits(0).says("overrides.xlsx is not read");
+    assert_marks(&release, "maze", "maze");
+    release.run(&["publish", "--course", "maze"]).exits(0);
+    for course in ["maze", copies[1], "maze/published/2/course"] {
+        release.run(&["intake", "--course", course]).says("u6157308");
+    }
+    release.write("maze/overrides.xlsx", book(4));
+    release.run(&["grade", "--course", "maze"]).exits(2).says("the same job");
+}
