@@ -1,5 +1,10 @@
-//! The instructor's program.
+//! The instructor's program: every command, and the courses that `init` writes.
+
+use include_dir::{Dir, include_dir};
+
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 fn main() -> std::process::ExitCode {
-    botmark::cli::main()
+    botmark::base::templates::add_courses(&TEMPLATES);
+    botmark::cli::main(botmark::cli::Edition::Instructor)
 }

@@ -1,22 +1,48 @@
-//! The files under `templates/`, which are built into the binary.
+//! The files under `templates/`, which are built into the programs.
+//!
+//! The library holds only those that students may have. The courses, with their solutions, are
+//! built into the instructor's program alone, which hands them over as it starts.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use include_dir::{Dir, include_dir};
 
-static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
+static PUBLIC: [(&str, Dir); 4] = [
+    ("gradescope", include_dir!("$CARGO_MANIFEST_DIR/templates/gradescope")),
+    ("kit", include_dir!("$CARGO_MANIFEST_DIR/templates/kit")),
+    ("maze/starter", include_dir!("$CARGO_MANIFEST_DIR/templates/maze/starter")),
+    ("report", include_dir!("$CARGO_MANIFEST_DIR/templates/report")),
+];
+static COURSES: OnceLock<&Dir> = OnceLock::new();
 
-/// The text of every file below `folder`, by its path there.
+/// `all` is the whole of `templates/`.
+pub fn add_courses(all: &'static Dir) {
+    COURSES.get_or_init(|| all);
+}
+
+/// The reference solutions of every course that this program has, by the course's name.
+pub fn solutions() -> BTreeMap<String, BTreeMap<String, String>> {
+    let names = COURSES.get().into_iter().flat_map(|all| all.dirs());
+    let names = names.map(|course| course.path().to_string_lossy().into_owned());
+    let solutions = names.map(|name| (files(&format!("{name}/solution")), name));
+    solutions.filter(|(files, _)| !files.is_empty()).map(|(files, name)| (name, files)).collect()
+}
+
+/// The text of every file below `folder`, by its path there. Empty if this program lacks it.
 pub fn files(folder: &str) -> BTreeMap<String, String> {
-    let mut files = BTreeMap::new();
-    let mut pending: Vec<&Dir> = TEMPLATES.get_dir(folder).into_iter().collect();
+    let public = PUBLIC.iter().find(|(name, _)| *name == folder).map(|(_, dir)| dir);
+    let Some(top) = public.or_else(|| COURSES.get()?.get_dir(folder)) else {
+        return BTreeMap::new();
+    };
+    let (mut files, mut pending) = (BTreeMap::new(), vec![top]);
     while let Some(dir) = pending.pop() {
         pending.extend(dir.dirs());
         for file in dir.files() {
-            let path = file.path().strip_prefix(folder).unwrap_or(file.path());
+            let path = file.path().strip_prefix(top.path()).unwrap_or(file.path());
             files.insert(
                 path.to_string_lossy().replace('\\', "/"),
-                crate::base::input::decode(file.contents()),
+                super::input::decode(file.contents()),
             );
         }
     }

@@ -4,9 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::CommandFactory;
 
-use super::Cli;
 use crate::base::terminal::show;
 
 #[derive(clap::Args)]
@@ -15,9 +13,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    pub fn run(self, mut commands: clap::Command) -> anyhow::Result<ExitCode> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "botmark", &mut script);
+        clap_complete::generate(self.shell, &mut commands, "botmark", &mut script);
         show(&String::from_utf8(script)?)?;
         Ok(ExitCode::SUCCESS)
     }
@@ -30,9 +28,9 @@ pub struct Man {
 }
 
 impl Man {
-    pub fn run(self) -> anyhow::Result<ExitCode> {
+    pub fn run(self, commands: clap::Command) -> anyhow::Result<ExitCode> {
         std::fs::create_dir_all(&self.dir)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &self.dir))
+            .and_then(|()| clap_mangen::generate_to(commands, &self.dir))
             .with_context(|| format!("cannot write to {}", self.dir.display()))?;
         Ok(ExitCode::SUCCESS)
     }

@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{anyhow, ensure};
-use clap::{Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::base::input::InputError;
 use crate::base::terminal::tell;
@@ -57,6 +57,8 @@ struct Global {
     /// How many things to build and run at once [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+    #[arg(skip)]
+    edition: Edition,
 }
 
 #[derive(Subcommand)]
@@ -105,9 +107,38 @@ enum Command {
     Man(manual::Man),
 }
 
+/// Which of the two programs this is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Edition {
+    #[default]
+    Instructor,
+    Student,
+}
+
+const STUDENTS_COMMANDS: [&str; 10] =
+    ["test", "submit", "replay", "graph", "model", "play", "doctor", "cache", "completions", "man"];
+
+impl Edition {
+    fn command(self) -> clap::Command {
+        let all = Cli::command();
+        if self == Self::Instructor {
+            return all;
+        }
+        let theirs = all.get_subcommands().filter(|it| STUDENTS_COMMANDS.contains(&it.get_name()));
+        Global::augment_args(clap::Command::new("botmark"))
+            .version(env!("CARGO_PKG_VERSION"))
+            .about("Tests your work as marking will, and hands it in.")
+            .subcommands(theirs.cloned())
+            .subcommand_required(true)
+            .arg_required_else_help(true)
+    }
+}
+
 /// Runs the command that this process was given.
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+pub fn main(edition: Edition) -> ExitCode {
+    let given = Cli::from_arg_matches(&edition.command().get_matches());
+    let mut cli = given.unwrap_or_else(|error| error.exit());
+    cli.global.edition = edition;
     // Students read an autograder's output, and the course's files are not theirs to see.
     let may_quote = !matches!(cli.command, Command::Autograde(_));
     let outcome = cli.run();
@@ -162,8 +193,8 @@ impl Command {
             Self::Play(play) => play.run(global),
             Self::Doctor(doctor) => doctor.run(global),
             Self::Cache(cache) => cache.run(),
-            Self::Completions(completions) => completions.run(),
-            Self::Man(man) => man.run(),
+            Self::Completions(completions) => completions.run(global.edition.command()),
+            Self::Man(man) => man.run(global.edition.command()),
         }
     }
 }

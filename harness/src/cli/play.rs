@@ -12,7 +12,10 @@ use crate::base::luck::Luck;
 use crate::base::terminal::{plain, show, tell};
 use crate::base::{Sources, atomic, templates};
 use crate::course::{Course, Exercise};
+use crate::exercise::Runner;
 use crate::exercise::console::{self, End, User};
+use crate::kit::reference;
+use crate::language::rust::build::Build;
 
 /// The template whose games can be played from anywhere.
 const BUILT_IN: &str = "nim";
@@ -37,23 +40,23 @@ impl Play {
             Ok(_) => Some(global.course()?),
             Err(_) => None,
         };
-        let (_folder, built_in) = built_in()?;
+        let built_in = built_in()?;
+        let built_in = built_in.as_ref().map(|(_, course)| course);
         let has_game = |course: &&Course| course.exercise(&self.exercise).is_ok();
-        let course = own.iter().chain([&built_in]).find(has_game);
-        let course = course.or(own.as_ref()).unwrap_or(&built_in);
+        let course = own.iter().chain(built_in).find(has_game).or(own.as_ref()).or(built_in);
+        let course =
+            course.context("there is no course here\n  fix: run this in your kit's folder")?;
         let exercise = course.exercise(&self.exercise)?;
         let limits = exercise.kind.capabilities().console.with_context(|| {
             format!("`{}` is not a console game\n  fix: run `botmark test`", exercise.name)
         })?;
-        let (file, sources) = self.work(course, exercise, &built_in)?;
-
         let seed = seed_or_random(self.seed)?;
         let runner = course.runner(seed, Cache::open());
-        let build = exercise.kind.build(&runner, &file, &sources)?;
+        let build = self.build(&runner, course, exercise, built_in)?;
         let code = match build.code {
             Ok(code) => code,
             Err(error) => {
-                show(&format!("{file} does not compile\n{}", plain(&error.text)))?;
+                show(&format!("{} does not compile\n{}", exercise.file, plain(&error.text)))?;
                 return Ok(exit_code(false));
             }
         };
@@ -73,13 +76,14 @@ impl Play {
         Ok(ExitCode::SUCCESS)
     }
 
-    /// The root and the sources of the program to play.
-    fn work(
+    /// The program to play.
+    fn build(
         &self,
+        runner: &Runner,
         course: &Course,
         exercise: &Exercise,
-        built_in: &Course,
-    ) -> anyhow::Result<(String, Sources)> {
+        built_in: Option<&Course>,
+    ) -> anyhow::Result<Build> {
         let file = exercise.file.clone();
         let in_kit = !self.reference && course.root.join(&file).is_file();
         if let Some(path) = self.path.as_ref().or(in_kit.then_some(&course.root)) {
@@ -89,29 +93,43 @@ impl Play {
                 "{} has no {file}\n  fix: name the file so",
                 path.display()
             );
-            return Ok((file, sources));
+            return exercise.kind.build(runner, &file, &sources);
         }
         tell!("Playing the reference solution.");
         let solution = course.solution()?;
         if solution.contains_key(&file) {
-            return Ok((file, solution));
+            return exercise.kind.build(runner, &file, &solution);
         }
-        // A kit has no solutions.
+        if let Ok(code) = std::fs::read(course.root.join(reference::path(exercise))) {
+            return Ok(Build { files: Sources::new(), code: Ok(code) });
+        }
+        // A kit from 0.1.0 has neither.
+        let missing = || {
+            format!(
+                "there is no reference for `{}`\n  fix: the instructor adds solution/{file}, and releases the kit again",
+                exercise.name
+            )
+        };
+        let built_in = built_in.with_context(missing)?;
         let twin = built_in.exercises.iter().find(|one| one.kind_name == exercise.kind_name);
-        let twin = twin.with_context(|| format!("solution/{file} is missing\n  fix: add it"))?;
-        Ok((twin.file.clone(), built_in.solution()?))
+        exercise.kind.build(runner, &twin.with_context(missing)?.file, &built_in.solution()?)
     }
 }
 
-fn built_in() -> anyhow::Result<(tempfile::TempDir, Course)> {
+/// `None` in the students' program.
+fn built_in() -> anyhow::Result<Option<(tempfile::TempDir, Course)>> {
+    let files = templates::files(BUILT_IN);
+    if files.is_empty() {
+        return Ok(None);
+    }
     let folder = tempfile::tempdir()?;
-    for (path, text) in templates::files(BUILT_IN) {
+    for (path, text) in files {
         if !path.starts_with("submissions/") {
             atomic::write(&folder.path().join(path), text.replace("{{ seed }}", "0"))?;
         }
     }
     let course = Course::load(folder.path(), None)?;
-    Ok((folder, course))
+    Ok(Some((folder, course)))
 }
 
 #[derive(Default)]

@@ -41,7 +41,7 @@ impl Release {
         }
         show(&format!(
             "Made the students' kit in {}, for rustc {rustc}. Read its BRIEF.md, then hand out the \
-             folder and the botmark program.\n",
+             folder and the students' program, botmark-student. This program holds solutions.\n",
             self.dir.display()
         ))?;
         Ok(ExitCode::SUCCESS)

@@ -186,7 +186,7 @@ fn headline(answer: &Answer) -> String {
     let outcome = match answer.status {
         AnswerStatus::Missing => "is missing".to_owned(),
         AnswerStatus::CompileError => "does not compile".to_owned(),
-        AnswerStatus::NeedsAttention => "could not be scored".to_owned(),
+        AnswerStatus::NeedsAttention | AnswerStatus::Held => "could not be scored".to_owned(),
         AnswerStatus::Ok => score.map_or("runs".to_owned(), format_mark),
     };
     format!("{} {outcome}", answer.name)

@@ -6,6 +6,7 @@ mod destination;
 mod handout;
 mod pack;
 mod page;
+pub mod reference;
 mod settings;
 mod workspace;
 
@@ -38,6 +39,7 @@ impl Kit {
         texts.extend(brief::files(course, rustc)?);
         let mut files = handout::files(course)?;
         files.extend(texts.into_iter().map(|(path, text)| (path, text.into_bytes())));
+        files.extend(reference::files(course));
         handout::check_secrets(course, &files)?;
 
         let (kit, trial) = (Self(files), tempfile::tempdir()?);

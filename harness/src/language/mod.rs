@@ -1,10 +1,12 @@
 //! The languages that students write in: how each is built and read. None knows of an exercise.
 
 pub mod fsp;
+pub mod lexer;
 pub mod quality;
 pub mod rust;
 
 use crate::base::Sources;
+use crate::base::digest::Digest;
 use crate::results::Quality;
 use quality::Thresholds;
 
@@ -15,4 +17,14 @@ pub trait Language: Sync {
 
     /// Whether two texts differ only in comments and spacing.
     fn same_tokens(&self, text: &str, other: &str) -> bool;
+
+    /// A hash that is equal for programs which differ only in comments and layout.
+    fn essence(&self, _code: &[u8], files: &Sources) -> String {
+        hash_of_lexemes(files)
+    }
+}
+
+fn hash_of_lexemes(files: &Sources) -> String {
+    let lexemes = files.values().flat_map(|text| lexer::lex(text));
+    Digest::new("lexemes").and_all(lexemes.map(|lexeme| lexeme.text)).hex()
 }

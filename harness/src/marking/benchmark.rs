@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::results::{Answer, Benchmarks, Curve, Rules};
+use crate::results::{Answer, Author, Benchmarks, Curve, Rules, Student};
 
 impl Curve {
     pub fn mark(self, score: f64, benchmark: f64) -> f64 {
@@ -13,28 +13,52 @@ impl Curve {
 }
 
 impl Benchmarks {
-    pub fn of<'a>(answers: impl Iterator<Item = &'a Answer>, rules: &Rules) -> Self {
+    /// Of the exercise at that place in the course.
+    pub fn of(students: &[Student], exercise: usize, rules: &Rules) -> Self {
+        let places = places(students, exercise, rules);
         let mut measures: BTreeMap<String, Vec<f64>> = BTreeMap::new();
         let mut floors: BTreeMap<String, f64> = BTreeMap::new();
-        let mut qualities = Vec::new();
-        for answer in answers.filter(|answer| answer.counts()) {
-            qualities.push(answer.metrics());
-            for measure in answer.performance.iter().flat_map(|performance| &performance.measures) {
-                measures.entry(measure.name.clone()).or_default().push(measure.value);
+        for answers in &places {
+            let mut values: BTreeMap<&String, Vec<f64>> = BTreeMap::new();
+            let performances = answers.iter().flat_map(|answer| &answer.performance);
+            for measure in performances.flat_map(|performance| &performance.measures) {
+                values.entry(&measure.name).or_default().push(measure.value);
                 let floor = floors.entry(measure.name.clone()).or_default();
                 *floor = floor.max(measure.floor);
             }
+            for (name, values) in values {
+                measures.entry(name.clone()).or_default().push(percentile(values, 50.0));
+            }
         }
+        let quality = |answers: &Vec<&Answer>| {
+            percentile(answers.iter().map(|answer| answer.metrics()).collect(), 50.0)
+        };
         Self {
-            attempts: qualities.len(),
+            attempts: places.len(),
             measures: measures
                 .into_iter()
                 .map(|(name, values)| (name, percentile(values, rules.percentile)))
                 .collect(),
             floors,
-            quality: percentile(qualities, rules.percentile),
+            quality: percentile(places.iter().map(quality).collect(), rules.percentile),
         }
     }
+}
+
+/// The answers that share each place in a benchmark. Copies may differ in comments and in luck, so
+/// their median counts.
+fn places<'a>(students: &'a [Student], exercise: usize, rules: &Rules) -> Vec<Vec<&'a Answer>> {
+    let by_author: BTreeMap<Author, &Answer> = students
+        .iter()
+        .filter_map(|student| Some((student.author(), student.exercises.get(exercise)?)))
+        .filter(|(_, answer)| answer.counts())
+        .collect();
+    let mut places: BTreeMap<Result<&String, Author>, Vec<&Answer>> = BTreeMap::new();
+    for (author, answer) in by_author {
+        let shared = answer.essence().filter(|_| rules.identical_once);
+        places.entry(shared.ok_or(author)).or_default().push(answer);
+    }
+    places.into_values().collect()
 }
 
 /// Interpolated between the two nearest values, as a spreadsheet's `PERCENTILE` is; 0 of none.

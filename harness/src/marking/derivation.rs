@@ -6,8 +6,8 @@
 
 use crate::base::arithmetic::{counted, format_mark, weighted_mean};
 use crate::results::{
-    Answer, AnswerView, Curve, ExerciseView, HandInStatus, Marks, Override, Part, Rules, Student,
-    StudentView, Total,
+    Answer, AnswerView, Curve, ExerciseView, HandInStatus, MarkStatus, Marks, Override, Part,
+    Rules, Student, StudentView, Total,
 };
 
 #[derive(Debug, Clone, PartialEq)]
@@ -176,6 +176,11 @@ fn quality(
 fn total_steps(view: &StudentView, staff: Option<&Student>) -> Vec<Step> {
     let notes = staff.map_or(&view.hand_in.notes, |student| &student.record.notes).join("; ");
     let mut steps = match (view.hand_in.status, &view.earned) {
+        _ if view.status == MarkStatus::Held => {
+            let holds = staff.iter().flat_map(|student| &student.holds);
+            let total = Step::new("total", "the instructor has put the work on hold", None);
+            holds.map(|hold| Step::new("cause", hold.note(), None)).chain([total]).collect()
+        }
         (HandInStatus::Accepted, Some(total)) => sum(view, total),
         (HandInStatus::Rejected, _) => {
             vec![Step::new("total", format!("rejected: {notes}"), Some(0.0))]

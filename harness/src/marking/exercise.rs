@@ -26,7 +26,7 @@ pub fn mark_answer(
     benchmarks: &Benchmarks,
     rules: &Rules,
 ) -> Option<Marks> {
-    if answer.status == AnswerStatus::NeedsAttention {
+    if matches!(answer.status, AnswerStatus::NeedsAttention | AnswerStatus::Held) {
         return None;
     }
     let Some(performance) = answer.performance.as_ref().filter(|_| answer.counts()) else {

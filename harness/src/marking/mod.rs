@@ -16,8 +16,7 @@ use crate::results::{Benchmarks, HandInStatus, MarkStatus, Results, Total};
 pub fn mark_class(results: &mut Results) {
     let Results { rules, exercises, students, frozen_by, .. } = results;
     for (index, exercise) in exercises.iter_mut().enumerate().filter(|_| frozen_by.is_none()) {
-        let answers = students.iter().filter_map(|student| student.exercises.get(index));
-        exercise.benchmarks = Benchmarks::of(answers, rules);
+        exercise.benchmarks = Benchmarks::of(students, index, rules);
     }
     for student in students {
         for (answer, exercise) in student.exercises.iter_mut().zip(exercises.iter()) {
@@ -28,12 +27,14 @@ pub fn mark_class(results: &mut Results) {
             }
             answer.marks = marks;
         }
-        student.total = Total::earned(student, exercises, rules);
+        student.total =
+            Total::earned(student, exercises, rules).filter(|_| student.holds.is_empty());
         if let Some(decision) = &mut student.overridden {
             decision.original = student.total.as_ref().map(|total| total.mark);
             student.total.get_or_insert_default().mark = decision.mark;
         }
         student.status = match student.standing {
+            _ if !student.holds.is_empty() => MarkStatus::Held,
             _ if student.overridden.is_some() => MarkStatus::Marked,
             HandInStatus::Accepted if student.total.is_some() => MarkStatus::Marked,
             HandInStatus::Rejected => MarkStatus::Rejected,

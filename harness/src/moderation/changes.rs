@@ -51,7 +51,11 @@ fn outcome(student: Option<&Student>) -> String {
 fn reasons(gradings: Pair<Results>, students: Pair<Student>) -> Vec<String> {
     let [old, new] = students;
     let mut reasons = Vec::new();
-    if old.standing != new.standing {
+    let held =
+        |student: &Student| Vec::from_iter(student.holds.iter().map(|it| it.exercise.clone()));
+    if held(old) != held(new) {
+        reasons.push(if new.holds.is_empty() { "hold released" } else { "put on hold" }.to_owned());
+    } else if old.standing != new.standing {
         let why = new.record.notes.first().map(|note| format!(" ({note})")).unwrap_or_default();
         reasons.push(match new.standing {
             HandInStatus::Accepted => format!("work accepted{why}"),

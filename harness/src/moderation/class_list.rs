@@ -1,4 +1,4 @@
-//! The students and exercises that a row of marks may name.
+//! The students, groups and exercises that a row of marks may name.
 
 use std::collections::BTreeMap;
 
@@ -6,32 +6,83 @@ use super::anonymity;
 use crate::base::input::{InputError, Row, nearest};
 use crate::course::Course;
 use crate::intake::{Intake, nearly_equal};
-use crate::results::{HandInStatus, Results};
+use crate::results::{HandIn, HandInStatus, Results};
 
+#[derive(Default)]
 pub struct ClassList {
     /// By id in lower case, and by anonymous code.
-    students: BTreeMap<String, (String, HandInStatus)>,
+    students: BTreeMap<String, Member>,
+    /// By name in lower case.
+    groups: BTreeMap<String, Vec<Member>>,
+    /// By id, the key of each member's group.
+    group_of: BTreeMap<String, String>,
     exercises: Vec<String>,
+}
+
+/// An id, and what intake decided.
+pub(super) type Member = (String, HandInStatus);
+
+/// Whom a row names: one student, or a group.
+pub(super) struct Named {
+    pub name: String,
+    pub is_group: bool,
+    /// Never empty.
+    pub members: Vec<Member>,
 }
 
 impl ClassList {
     pub fn before_grading(course: &Course, intake: &Intake) -> Self {
-        Self::new(course, intake.submissions.iter().map(|each| (&each.id, each.standing)))
+        Self::new(course, intake.submissions.iter().map(|it| (&it.id, it.standing, &it.record)))
     }
 
     pub fn as_graded(course: &Course, results: &Results) -> Self {
-        Self::new(course, results.students.iter().map(|each| (&each.id, each.standing)))
+        Self::new(course, results.students.iter().map(|it| (&it.id, it.standing, &it.record)))
     }
 
-    fn new<'a>(course: &Course, class: impl Iterator<Item = (&'a String, HandInStatus)>) -> Self {
-        let names = |(id, status): (&String, HandInStatus)| {
-            [id.to_lowercase(), anonymity::code(course.seed, id)]
-                .map(|name| (name, (id.clone(), status)))
-        };
-        Self {
-            students: class.flat_map(names).collect(),
-            exercises: course.exercises.iter().map(|exercise| exercise.name.clone()).collect(),
+    fn new<'a>(
+        course: &Course,
+        class: impl Iterator<Item = (&'a String, HandInStatus, &'a HandIn)>,
+    ) -> Self {
+        let exercises = course.exercises.iter().map(|exercise| exercise.name.clone()).collect();
+        let mut list = Self { exercises, ..Self::default() };
+        for (id, status, hand_in) in class {
+            let names = [id.to_lowercase(), anonymity::code(course.seed, id)];
+            list.students.extend(names.map(|name| (name, (id.clone(), status))));
+            if let Some(group) = &hand_in.group {
+                list.groups.entry(group.to_lowercase()).or_default().push((id.clone(), status));
+                list.group_of.insert(id.clone(), group.to_lowercase());
+            }
         }
+        list
+    }
+
+    /// A group is named in the `student_id` column, or in a `group` column beside an empty one.
+    pub(super) fn student_or_group(&self, row: Row) -> Result<Named, InputError> {
+        let (id, group) = (row.get("student_id"), row.get("group"));
+        let name = if id.is_empty() { group } else { id };
+        let is_student = self.students.contains_key(&id.to_lowercase());
+        match self.groups.get(&name.to_lowercase()) {
+            Some(members) if !is_student => {
+                Ok(Named { name: name.to_lowercase(), is_group: true, members: members.clone() })
+            }
+            _ if id.is_empty() && !group.is_empty() => {
+                let near = nearest(group, self.groups.keys().map(String::as_str));
+                let fix = near.map(|name| format!("did you mean `{name}`?"));
+                let fix = fix.unwrap_or("name a group that `botmark intake` lists".to_owned());
+                Err(row.error(format!("there is no group `{group}`"), fix))
+            }
+            _ => self.student(row).map(|one| Named {
+                name: one.0.clone(),
+                is_group: false,
+                members: vec![one],
+            }),
+        }
+    }
+
+    /// The members of their group, or else themselves.
+    pub(super) fn sharing_work_with<'a>(&'a self, member: &'a Member) -> &'a [Member] {
+        let group = self.group_of.get(&member.0).and_then(|name| self.groups.get(name));
+        group.map_or(std::slice::from_ref(member), Vec::as_slice)
     }
 
     /// The row's student, as the class spells the id.

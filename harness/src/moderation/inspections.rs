@@ -1,5 +1,6 @@
 //! `inspection.csv`: markers' readings of quality, each tied to the source that was read.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::class_list::{self, ClassList};
@@ -7,7 +8,7 @@ use crate::base::arithmetic::format_mark;
 use crate::base::atomic;
 use crate::base::input::{CourseFiles, InputError, Row, Sheet, Table};
 use crate::intake::nearly_equal;
-use crate::results::{Answer, Inspection, Results};
+use crate::results::{Answer, Inspection, Results, Student};
 
 pub const FILE: &str = "inspection.csv";
 pub const TABLE: Table = Table { name: "inspection", columns: &["student_id", "exercise", "mark"] };
@@ -95,9 +96,18 @@ pub fn read(path: &Path, class_list: &ClassList) -> Result<Vec<Entry>, InputErro
 /// Replaces the answers' inspections, and warns of the rows that cannot do their job.
 pub fn attach(entries: &[Entry], results: &mut Results) -> Vec<String> {
     let mut warnings = Vec::new();
+    let group_of = |student: &Student| Some((student.id.clone(), student.record.group.clone()?));
+    let groups: BTreeMap<String, String> = results.students.iter().filter_map(group_of).collect();
     for student in &mut results.students {
+        // A group's work is read once, under any member's id.
+        let is_theirs = |entry: &&Entry| {
+            entry.student == student.id
+                || groups
+                    .get(&entry.student)
+                    .is_some_and(|it| Some(it) == student.record.group.as_ref())
+        };
         student.exercises.iter_mut().for_each(|answer| answer.inspections.clear());
-        for entry in entries.iter().filter(|entry| entry.student == student.id) {
+        for entry in entries.iter().filter(is_theirs) {
             let answer = student.exercises.iter_mut().find(|each| each.name == entry.exercise);
             let Some(answer) = answer else {
                 let (id, exercise) = (&student.id, &entry.exercise);

@@ -96,6 +96,8 @@ impl Worksheet<'_> {
     fn students<'r>(&self, results: &'r Results) -> Vec<&'r Student> {
         let with_work = |student: &&Student| self.answers(student).next().is_some();
         let mut students: Vec<&Student> = results.students.iter().filter(with_work).collect();
+        let mut authors = BTreeSet::new();
+        students.retain(|student| authors.insert(student.author()));
         if let Some((size, seed)) = self.sample {
             // A ticket each, so that a late submission changes at most one of those drawn.
             students.sort_by_cached_key(|student| Luck::new(seed, &["sample", &student.id]).draw());

@@ -83,6 +83,7 @@ impl Assessed {
         answer.unchanged = program.files.contains_key(&exercise.file)
             && course.is_starter(exercise, &program.files);
         (answer.status, answer.code_hash) = (AnswerStatus::Ok, Some(program.hash.clone()));
+        answer.essence_hash = Some(exercise.kind.language().essence(&program.code, &program.files));
         answer.quality = Some(quality(runner, course, exercise, &program)?);
         if setting == RunMode::Alone || exercise.kind.contest().is_none() {
             // Whichever thread asks, guests run in the pool, for which the sandbox is sized.

@@ -7,13 +7,13 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::assess::{Assessed, RunMode, assess, guarded};
-use super::{contest, latecomers};
+use super::{contest, groups, latecomers};
 use crate::base::digest::Digest;
 use crate::base::timings::phase;
 use crate::base::{Sources, progress};
 use crate::course::{Course, Exercise};
 use crate::exercise::{Program, Runner};
-use crate::intake::{Intake, Submission};
+use crate::intake::{Intake, Submission, Work};
 use crate::marking::mark_class;
 use crate::moderation::Decisions;
 use crate::publication::Publication;
@@ -41,15 +41,25 @@ pub fn grade(
             frozen_fields.insert(&exercise.name, published.field(&exercise.name)?);
         }
     }
-    let accepted = intake
-        .submissions
-        .iter()
-        .filter(|submission| submission.standing == HandInStatus::Accepted);
-    let bar = progress::bar("building and running", accepted.count() * course.exercises.len());
-    let each = intake.submissions.par_iter().with_max_len(1);
-    let (mut students, mut programs): (Vec<_>, Vec<_>) = phase("build and run", || {
-        each.map(|submission| student(runner, course, submission, store, published, &bar)).unzip()
-    });
+    let representatives = groups::representatives(&intake.submissions, published);
+    let is_run = |place: usize| {
+        representatives[place] == place
+            && intake.submissions[place].standing == HandInStatus::Accepted
+    };
+    let to_run = (0..representatives.len()).filter(|&place| is_run(place)).count();
+    let bar = progress::bar("building and running", to_run * course.exercises.len());
+    let mark = |(place, submission): (usize, &Submission)| {
+        let Submission { id, name, standing, record, work } = submission;
+        let holds = decisions.holds_on(id).to_vec();
+        let blank = Student { holds, ..Student::new(id, name.clone(), *standing, record.clone()) };
+        match is_run(place) {
+            true => student(runner, course, blank, work, store, published, &bar),
+            false => (blank, Vec::new()),
+        }
+    };
+    let each = intake.submissions.par_iter().enumerate().with_max_len(1);
+    let (mut students, mut programs): (Vec<_>, Vec<_>) =
+        phase("build and run", || each.map(mark).unzip());
     drop(bar);
 
     for (index, (exercise, summary)) in
@@ -60,6 +70,7 @@ pub fn grade(
             let program = programs.get_mut(index)?.take()?;
             Some(contest::Entry {
                 id: &student.id,
+                group: student.record.group.as_deref(),
                 answer: student.exercises.get_mut(index)?,
                 program,
             })
@@ -82,6 +93,7 @@ pub fn grade(
             ));
         }
     }
+    groups::share(&mut students, &representatives);
     results.students = students;
     decisions.apply(&mut results);
     mark_class(&mut results);
@@ -115,19 +127,15 @@ fn blank(runner: &Runner, course: &Course, intake: &Intake) -> Results {
 fn student(
     runner: &Runner,
     course: &Course,
-    submission: &Submission,
+    mut student: Student,
+    work: &Work,
     store: &SourceStore,
     published: Option<&Publication>,
     bar: &ProgressBar,
 ) -> (Student, Vec<Option<Program>>) {
-    let Submission { id, name, standing, record, work } = submission;
-    let mut student = Student::new(id, name.clone(), *standing, record.clone());
-    if *standing != HandInStatus::Accepted {
-        return (student, Vec::new());
-    }
     let sources = guarded(|| work.sources().context("cannot read the submission"));
     let sources = match published {
-        Some(published) => sources.map(|sources| published.as_first_read(id, sources)),
+        Some(published) => sources.map(|sources| published.as_first_read(&student.id, sources)),
         None => sources,
     };
     student.work_hash = sources.as_ref().ok().map(|all| Digest::new("work").and_files(all).hex());
@@ -143,6 +151,9 @@ fn student(
                 .unwrap_or_else(|| assess(runner, course, exercise, sources, RunMode::Class));
             if let Err(cause) = guarded(|| store.keep(&files)) {
                 answer.needs_attention(cause);
+            }
+            if student.holds.iter().any(|hold| hold.covers(&exercise.name)) {
+                answer.hold();
             }
             let program = program.filter(|_| answer.counts() && exercise.kind.contest().is_some());
             (answer, program)
@@ -164,7 +175,7 @@ fn identical(students: &[Student], exercise: usize) -> Vec<Vec<String>> {
     let mut groups: BTreeMap<&String, Vec<String>> = BTreeMap::new();
     for student in students {
         let answer = student.exercises.get(exercise).filter(|answer| answer.counts());
-        if let Some(code) = answer.and_then(|answer| answer.code_hash.as_ref()) {
+        if let Some(code) = answer.and_then(Answer::essence) {
             groups.entry(code).or_default().push(student.id.clone());
         }
     }

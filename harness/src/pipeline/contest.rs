@@ -11,6 +11,8 @@ use crate::results::{Answer, Audience, ExerciseSummary, Table};
 
 pub struct Entry<'a> {
     pub id: &'a str,
+    /// Stands for the id in the standings.
+    pub group: Option<&'a str>,
     pub answer: &'a mut Answer,
     pub program: Program,
 }
@@ -50,8 +52,10 @@ pub fn hold(
     entries: Vec<Entry>,
 ) -> Option<Table> {
     let contest = exercise.kind.contest().filter(|_| !entries.is_empty())?;
-    let (entrants, programs): (Vec<_>, Vec<_>) =
-        entries.into_iter().map(|entry| ((entry.id, entry.answer), entry.program)).unzip();
+    let (entrants, programs): (Vec<_>, Vec<_>) = entries
+        .into_iter()
+        .map(|entry| ((entry.group.unwrap_or(entry.id), entry.answer), entry.program))
+        .unzip();
     let field = field(programs);
     summary.field = Some(field_hash(field.iter().map(|program| &program.hash)));
     let standings = match standings(runner, exercise, contest, &field) {

@@ -23,7 +23,7 @@ pub fn play(
     // Only for a copy of a frozen program, or the rerun of an archive.
     let standings =
         LazyCell::new(|| contest::standings(runner, exercise, contest, &field.programs));
-    for Entry { id, answer, program } in entries {
+    for Entry { id, answer, program, .. } in entries {
         let played = match field.place_of(&program.hash) {
             Some(place) => match &*standings {
                 Ok(standings) => Ok(standings.performances[place].clone()),

@@ -4,6 +4,7 @@ mod assess;
 mod autograde;
 mod class;
 mod contest;
+mod groups;
 mod latecomers;
 mod publish;
 mod recorder;

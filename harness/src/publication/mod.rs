@@ -170,7 +170,7 @@ impl Publication {
             AnswerStatus::Ok => answer.files.iter().all(is_same),
             // It may have failed for want of a file, so any other file could mend it.
             AnswerStatus::CompileError => published.work_hash == student.work_hash,
-            AnswerStatus::Missing | AnswerStatus::NeedsAttention => false,
+            AnswerStatus::Missing | AnswerStatus::NeedsAttention | AnswerStatus::Held => false,
         };
         stands.then(|| Answer { overridden: None, inspections: Vec::new(), ..answer.clone() })
     }
@@ -179,7 +179,7 @@ impl Publication {
         Field::read(&self.folder, &self.manifest, exercise)
     }
 
-    fn student(&self, id: &str) -> Option<&Student> {
+    pub fn student(&self, id: &str) -> Option<&Student> {
         self.results.students.iter().find(|each| each.id == id)
     }
 }

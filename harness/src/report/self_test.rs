@@ -39,7 +39,9 @@ fn render(
     let mut text = match answer.status {
         AnswerStatus::Missing => return format!("{name}: missing; it belongs in {file}\n"),
         AnswerStatus::CompileError => format!("{name}: {}\n", style("does not compile").red()),
-        AnswerStatus::NeedsAttention => format!("{name}: {}\n", style(plain(attention)).red()),
+        AnswerStatus::NeedsAttention | AnswerStatus::Held => {
+            format!("{name}: {}\n", style(plain(attention)).red())
+        }
         AnswerStatus::Ok => match answer.absolute {
             Some(score) => format!("{name}: functionality {} of 100\n", format_mark(score)),
             None => format!("{name}: marked against the class; this is practice\n"),

@@ -26,6 +26,9 @@ pub struct Answer {
     pub source_hash: Option<String>,
     /// Of what they compiled to.
     pub code_hash: Option<String>,
+    /// Of the same, but blind to comments and layout. Work that shares it is identical.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub essence_hash: Option<String>,
     /// `None` until a person settles what needs attention. Its `mark` includes any override.
     pub marks: Option<Marks>,
     #[serde(default, rename = "override", skip_serializing_if = "Option::is_none")]
@@ -43,6 +46,7 @@ pub enum AnswerStatus {
     Missing,
     CompileError,
     NeedsAttention,
+    Held,
 }
 
 impl Answer {
@@ -57,6 +61,7 @@ impl Answer {
             files: BTreeMap::new(),
             source_hash: None,
             code_hash: None,
+            essence_hash: None,
             marks: None,
             overridden: None,
             inspections: Vec::new(),
@@ -68,6 +73,17 @@ impl Answer {
     /// Whether it can earn marks, and help to set the class's benchmark.
     pub fn counts(&self) -> bool {
         self.status == AnswerStatus::Ok && !self.unchanged
+    }
+
+    /// Equal for identical work. 0.1.0 kept only the hash of the code.
+    pub fn essence(&self) -> Option<&String> {
+        self.essence_hash.as_ref().or(self.code_hash.as_ref())
+    }
+
+    /// Leaves only what tells which work it is.
+    pub fn hold(&mut self) {
+        let Self { name, optional, files, source_hash, .. } = self.clone();
+        *self = Self { optional, files, source_hash, ..Self::new(&name, AnswerStatus::Held) };
     }
 
     /// The mark before any override.
@@ -133,6 +149,7 @@ impl Answer {
             AnswerStatus::Missing => Some("not handed in".to_owned()),
             AnswerStatus::CompileError => Some("does not compile".to_owned()),
             AnswerStatus::NeedsAttention => self.attention.clone(),
+            AnswerStatus::Held => Some("held".to_owned()),
             AnswerStatus::Ok if self.unchanged => Some("the starter, unchanged".to_owned()),
             AnswerStatus::Ok => {
                 let faults: BTreeSet<&str> =

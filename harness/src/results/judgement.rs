@@ -1,4 +1,4 @@
-//! What people decided about a mark: overrides and inspections.
+//! What people decided about a mark: overrides, inspections and holds.
 
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +25,15 @@ pub struct Inspection {
     pub source_hash: String,
     /// The work has changed since it was read, so this mark does not count.
     pub stale: bool,
+}
+
+/// Work that is set aside: it has no mark, and no part in any benchmark or contest.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Hold {
+    /// `None` for all of it.
+    pub exercise: Option<String>,
+    /// For staff, not for the student.
+    pub reason: String,
 }
 
 impl Override {
@@ -56,5 +65,16 @@ impl Inspection {
             "" => format_mark(self.mark),
             marker => format!("{} by {marker}", format_mark(self.mark)),
         }
+    }
+}
+
+impl Hold {
+    pub fn covers(&self, exercise: &str) -> bool {
+        self.exercise.as_ref().is_none_or(|held| held == exercise)
+    }
+
+    pub fn note(&self) -> String {
+        let what = self.exercise.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        format!("{what}held{}{}", if self.reason.is_empty() { "" } else { ": " }, self.reason)
     }
 }

@@ -35,7 +35,7 @@ pub use compile_error::{CompileError, Site};
 pub use disclosure::{Disclosure, Hidden};
 pub use fault::{Fault, Place};
 pub use hand_in::{HandIn, HandInStatus};
-pub use judgement::{Inspection, Override};
+pub use judgement::{Hold, Inspection, Override};
 pub use marks::{Curve, Marks, Part, Scheme, Total};
 pub use performance::{Audience, Case, ConcealedFault, Figures, Measure, Performance, Table};
 pub use provenance::{Provenance, changes_in};
@@ -88,7 +88,7 @@ pub struct ExerciseSummary {
     pub field: Option<String>,
     /// For the instructor, such as a contest's standings.
     pub tables: Vec<Table>,
-    /// Groups of students whose work compiled to the same bytes.
+    /// Groups of students whose work compiled to the same code.
     pub identical: Vec<Vec<String>>,
 }
 
@@ -102,6 +102,8 @@ pub struct Student {
     /// Of the total.
     #[serde(default, rename = "override", skip_serializing_if = "Option::is_none")]
     pub overridden: Option<Override>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub holds: Vec<Hold>,
     /// Of all the sources that were handed in.
     #[serde(default)]
     pub work_hash: Option<String>,
@@ -119,6 +121,13 @@ pub enum MarkStatus {
     Rejected,
     Missing,
     NeedsAttention,
+    Held,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Author<'a> {
+    Student(&'a str),
+    Group(&'a str),
 }
 
 impl Results {
@@ -152,11 +161,17 @@ impl Student {
             status: MarkStatus::NeedsAttention,
             total: None,
             overridden: None,
+            holds: Vec::new(),
             work_hash: None,
             standing,
             record,
             exercises: Vec::new(),
         }
+    }
+
+    /// Whose hand-in it is: equal for the members of a group, and for nobody else.
+    pub fn author(&self) -> Author<'_> {
+        self.record.group.as_deref().map_or(Author::Student(&self.id), Author::Group)
     }
 
     pub fn answer(&self, exercise: &str) -> Option<&Answer> {
@@ -168,7 +183,7 @@ impl Student {
         let exercises = self
             .exercises
             .iter()
-            .filter(|answer| !answer.is_passed_over())
+            .filter(|answer| !answer.is_passed_over() && answer.status != AnswerStatus::Held)
             .filter_map(|answer| Some(format!("{}: {}", answer.name, answer.note()?)));
         let moderated = self.exercises.iter().flat_map(|answer| {
             answer.moderation_notes().map(|note| format!("{}: {note}", answer.name))
@@ -177,6 +192,7 @@ impl Student {
             if self.standing == HandInStatus::Missing { "missing" } else { "needs-attention" };
         let total =
             self.overridden.iter().map(|decision| format!("total: {}", decision.note(without)));
+        let total = self.holds.iter().map(Hold::note).chain(total);
         total.chain(moderated).chain(self.record.notes.iter().cloned()).chain(exercises).collect()
     }
 }
@@ -188,6 +204,7 @@ impl MarkStatus {
             Self::Rejected => "rejected",
             Self::Missing => "missing",
             Self::NeedsAttention => "needs-attention",
+            Self::Held => "held",
         }
     }
 }

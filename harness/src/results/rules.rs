@@ -27,6 +27,9 @@ pub struct Rules {
     /// Markers whose inspection marks are further apart than this are listed.
     #[serde(deserialize_with = "percent")]
     pub disagreement: f64,
+    /// Identical work has one place in a benchmark, however many hand it in.
+    #[serde(default)]
+    pub identical_once: bool,
 }
 
 impl Default for Rules {

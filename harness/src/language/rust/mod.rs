@@ -4,6 +4,7 @@ pub mod build;
 mod package;
 pub mod quality;
 pub mod references;
+mod wasm;
 
 pub use package::Package;
 
@@ -21,5 +22,9 @@ impl Language for Rust {
 
     fn same_tokens(&self, text: &str, other: &str) -> bool {
         quality::same_tokens(text, other)
+    }
+
+    fn essence(&self, code: &[u8], files: &Sources) -> String {
+        wasm::hash_without_places(code).unwrap_or_else(|| super::hash_of_lexemes(files))
     }
 }

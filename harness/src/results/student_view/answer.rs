@@ -88,7 +88,9 @@ impl<'a> AnswerView<'a> {
         let tables = performance.filter(|_| !has_hidden_cases || hidden == Hidden::Everything);
         let tables = tables.iter().flat_map(|performance| &performance.tables);
         let error = answer.compile_error.as_ref();
-        let falls_short = answer.status != AnswerStatus::NeedsAttention && !answer.counts();
+        let falls_short =
+            !matches!(answer.status, AnswerStatus::NeedsAttention | AnswerStatus::Held)
+                && !answer.counts();
         Self {
             name: &answer.name,
             status: answer.status,

@@ -41,6 +41,7 @@ pub struct StudentView<'a> {
 #[derive(Debug)]
 pub struct HandInView<'a> {
     pub status: HandInStatus,
+    pub group: Option<&'a str>,
     pub time: Option<&'a str>,
     pub days_late: u32,
     pub penalty_percent: f64,
@@ -97,6 +98,7 @@ impl<'a> StudentView<'a> {
             status: student.status,
             hand_in: HandInView {
                 status: student.standing,
+                group: student.record.group.as_deref(),
                 time: student.record.handed_in.as_deref(),
                 days_late: student.record.days_late,
                 penalty_percent: student.record.penalty_percent,
@@ -141,6 +143,6 @@ const _: () = {
         Finding { metric, file, line, message, hint }
         Table { title, audience, columns, rows }
         Scheme { absolute, comparative, comparative_quality }
-        Rules { quality, comparative, best, percentile, quality_floor, quality_gate, disagreement }
+        Rules { quality, comparative, best, percentile, quality_floor, quality_gate, disagreement, identical_once }
     }
 };

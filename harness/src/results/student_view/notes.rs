@@ -7,7 +7,8 @@ pub fn of(student: &Student, class: &[Student]) -> Vec<String> {
     if matches!(student.standing, HandInStatus::Missing | HandInStatus::NeedsAttention) {
         return Vec::new();
     }
-    let others = || class.iter().map(|other| &other.id).filter(|id| **id != student.id);
+    let others =
+        || class.iter().filter(|other| other.author() != student.author()).map(|it| &it.id);
     student.record.notes.iter().map(|note| without_ids(note, others())).collect()
 }
 
