@@ -22,6 +22,11 @@ pub fn format_mark(mark: f64) -> String {
     format!("{:.2}", (mark * 100.0 + 1e-7).round() / 100.0)
 }
 
+/// A setting's value, such as `25` or `33.33`.
+pub fn figure(value: f64) -> String {
+    format_mark(value).trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
 /// `1 day`, `2 days`.
 pub fn counted(count: impl ToString, noun: &str) -> String {
     let count = count.to_string();

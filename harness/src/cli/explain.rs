@@ -32,7 +32,8 @@ impl Explain {
         } else {
             let view = StudentView::new(&results, student, &[], Hidden::Everything);
             let mut staff_lines = vec![format!("seed {}", results.provenance.seed)];
-            staff_lines.extend(student.record.notes.iter().map(|note| format!("note: {note}")));
+            staff_lines
+                .extend(student.record.staff_notes().iter().map(|note| format!("note: {note}")));
             explanation(&view, staff_lines, Derivation::for_staff(&view, student))
         };
         show(&text)?;

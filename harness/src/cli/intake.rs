@@ -51,7 +51,11 @@ fn as_json(submission: &Submission) -> anyhow::Result<Value> {
         "handed_in": record.handed_in,
         "days_late": record.days_late,
         "penalty_percent": record.penalty_percent,
-        "notes": record.notes,
+        "seconds_late": record.lateness.map_or(0, |lateness| lateness.seconds),
+        "late_cap": record.late_cap(),
+        "slip_days": record.slip_days,
+        "section": record.section,
+        "notes": record.staff_notes(),
         "files": sources.keys().collect::<Vec<_>>(),
         "source_hash": (!sources.is_empty()).then(|| Digest::new("sources").and_files(&sources).hex()),
         "documents": work.documents(),
@@ -81,7 +85,7 @@ fn table(course: &Course, submissions: &[Submission]) -> anyhow::Result<String> 
         }
     }
     let mut text = String::new();
-    let notes = [&[][..]].into_iter().chain(submissions.iter().map(|s| &s.record.notes[..]));
+    let notes = [Vec::new()].into_iter().chain(submissions.iter().map(|s| s.record.staff_notes()));
     for (line, notes) in text_table::render(&rows, "").lines().zip(notes) {
         text += &format!("{line}\n");
         text.extend(notes.iter().map(|note| format!("    {}\n", plain_line(note))));

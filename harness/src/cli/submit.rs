@@ -13,7 +13,7 @@ use crate::base::cache::Cache;
 use crate::base::terminal::{aside, plain, plain_line, show, tell};
 use crate::base::{Sources, atomic};
 use crate::course::{self, Course, Exercise};
-use crate::intake::{self, Policy, Submission, Timing};
+use crate::intake::{self, Policy, Route, SlipAllowance, Submission, Timing, Verdict};
 use crate::kit::pack;
 use crate::results::{HandInStatus, Receipt};
 
@@ -72,12 +72,23 @@ impl Submit {
         let listing: String = packed.paths.iter().map(|path| format!("  {path}\n")).collect();
         show(&plain(&format!("Packed {}:\n{listing}", nearby(&file))))?;
 
+        course
+            .grades
+            .describe()
+            .map_or(Ok(()), |scale| show(&plain(&format!("Grades: {scale}.\n"))))?;
         if !self.is_in_time(&course, &id, now)? {
             return Ok(ExitCode::FAILURE);
         }
         let drop_folder = course.policy.drop_folder.as_ref().map(|to| course.root.join(to));
-        let Some(to) = self.to.or(drop_folder) else {
-            show("It is not handed in yet: upload or send it as your brief says.\n")?;
+        let route = course.policy.route.describe();
+        let may_deliver = course.policy.route.allow(Some(Route::DropFolder));
+        let how = route.map_or("upload or send it".into(), |route| format!("hand it in {route},"));
+        ensure!(
+            may_deliver || self.to.is_none(),
+            "NOT handed in: this course takes no work through a drop folder\n  fix: the zip is kept; {how} as your brief says"
+        );
+        let Some(to) = self.to.or(drop_folder).filter(|_| may_deliver) else {
+            show(&format!("It is not handed in yet: {how} as your brief says.\n"))?;
             return Ok(ExitCode::SUCCESS);
         };
         let undelivered = || format!("NOT handed in: cannot deliver to {}", to.display());
@@ -146,25 +157,47 @@ impl Submit {
     fn is_in_time(&self, course: &Course, id: &str, now: Timestamp) -> anyhow::Result<bool> {
         let Course { policy, roster, .. } = course;
         let Some(due) = policy.deadline_for(id, roster) else { return Ok(true) };
+        // A kit has no roster, so only the instructor can tell that the slip days have run out.
+        let slip_days = match (roster.listed_slip_days(id), roster.slip_allowance()) {
+            (None, SlipAllowance::Listed) => Some(u32::MAX),
+            _ => roster.slip_days(id),
+        };
+        let verdict = policy.verdict(due, now, slip_days.unwrap_or(0));
+        let without_slip_days = policy.verdict(due, now, 0);
         let due = policy.local_time(due);
-        match policy.timing(id, roster, now) {
-            Timing::OnTime => show(&format!("The deadline is {due}.\n"))?,
-            _ if self.extension => show(&format!(
-                "This is after the deadline, {due}. It is on time only if your instructor has \
-                 recorded an extension that covers it.\n"
-            ))?,
-            Timing::Penalised { days, percent } => show(&format!(
-                "Late: this is day {days} after the deadline, {due}, which costs {percent}% of \
-                 the mark. If you also handed in on time, that attempt counts instead.\n"
-            ))?,
-            Timing::Refused { .. } => {
+        let Some(Verdict { timing, days, lateness }) = verdict else {
+            show(&format!("The deadline is {due}.\n"))?;
+            policy.leeway(roster).iter().try_for_each(|rule| show(&format!("{rule}\n")))?;
+            return Ok(true);
+        };
+        let mut text = format!("This is {}, for a deadline of {due}", lateness.extent());
+        match timing {
+            Timing::OnTime => text += &format!(". It {}.", lateness.effects()),
+            _ if self.extension => {
+                text += ". It is on time only if your instructor has recorded an extension that covers it.";
+            }
+            Timing::Refused => {
+                text.extend(policy.limit_passed(days, slip_days).map(|limit| format!(", {limit}")));
                 tell!(
-                    "error: NOT handed in: the deadline was {due}, and the course rejects work \
-                     this late. The zip is kept.\n  fix: if you have an extension, pass `--extension`"
+                    "error: NOT handed in: the course rejects work this late. {text}. The zip is \
+                     kept.\n  fix: if you have an extension, pass `--extension`"
                 );
                 return Ok(false);
             }
+            Timing::Slipped | Timing::Penalised => {
+                text += &format!(". It {}.", lateness.effects());
+                text.extend(without_slip_days.filter(|_| lateness.slip_days > 0).map(|it| {
+                    let is_refused = it.timing == Timing::Refused;
+                    let cost =
+                        if is_refused { "is rejected".into() } else { it.lateness.effects() };
+                    format!(" If you have no slip days left, it {cost}.")
+                }));
+                if timing == Timing::Penalised {
+                    text += " If you also handed in on time, that attempt counts instead.";
+                }
+            }
         }
+        show(&format!("{text}\n"))?;
         Ok(true)
     }
 }

@@ -9,7 +9,9 @@ use toml::de::DeTable;
 use crate::base::defaults::{Defaults, read_over};
 use crate::base::input::{InputError, TomlFile, nearest, percent};
 use crate::exercise::{Kind, Setup};
+use crate::intake::{Roster, SlipAllowance};
 use crate::kinds::{KINDS, KindEntry};
+use crate::results::Grades;
 
 /// Columns of `marks.csv`, which an exercise's name would clash with.
 const RESERVED: [&str; 5] = ["student_id", "status", "total", "counted", "notes"];
@@ -80,6 +82,25 @@ pub fn load(
         ));
     }
     Ok(exercises)
+}
+
+/// marks.csv has these columns only in a course that needs them, so other courses keep the names.
+pub fn check_columns(
+    toml: &TomlFile,
+    exercises: &[Exercise],
+    grades: &Grades,
+    roster: &Roster,
+) -> Result<(), InputError> {
+    let is_taken = |name: &&String| match name.as_str() {
+        "grade" => !grades.is_empty(),
+        "slip_days_used" | "slip_days_left" => roster.slip_allowance() != SlipAllowance::Each(0),
+        _ => false,
+    };
+    let Some(name) = exercises.iter().map(|it| &it.name).find(is_taken) else { return Ok(()) };
+    let at =
+        ['"', '\''].iter().find_map(|quote| toml.text().find(&format!("{quote}{name}{quote}")));
+    let cause = format!("the name `{name}` is taken by a column of marks.csv");
+    Err(toml.error(at.map_or(0..0, |at| at..at + name.len() + 2), cause, "rename the exercise"))
 }
 
 fn checked_name(

@@ -22,7 +22,7 @@ use crate::exercise::Runner;
 use crate::intake::{self, Intake, Layout, Policy, Roster, Submission};
 use crate::language::quality::Thresholds;
 use crate::language::rust::build::{TARGET, Toolchain};
-use crate::results::{BuiltIns, Disclosure, Rules};
+use crate::results::{BuiltIns, Disclosure, Grades, Rules};
 
 pub const FILE: &str = "assignment.toml";
 /// The tables of that file which have defaults, besides the exercises.
@@ -40,6 +40,7 @@ pub struct Course {
     pub policy: Policy,
     pub roster: Roster,
     pub rules: Rules,
+    pub grades: Grades,
     pub thresholds: Thresholds,
     pub feedback: Disclosure,
     pub exercises: Vec<Exercise>,
@@ -60,6 +61,8 @@ struct Assignment {
     rustc: Option<String>,
     intake: Policy,
     marking: Rules,
+    #[serde(default)]
+    grades: Grades,
     quality: Thresholds,
     feedback: Disclosure,
     /// Read by `exercises`, since each kind has keys of its own.
@@ -102,14 +105,18 @@ impl Course {
         let assignment: Assignment =
             read_over(&defaults.only(&SECTIONS), &toml, toml.table()?, &[])?;
         let exercises = exercises::load(root, &toml, defaults, graph)?;
+        assignment.intake.check(&toml)?;
+        let roster = Roster::load(&files, &assignment.intake)?;
+        exercises::check_columns(&toml, &exercises, &assignment.grades, &roster)?;
         Ok(Self {
             root: root.to_owned(),
             title: assignment.title,
             seed: assignment.seed,
             rustc: assignment.rustc,
-            roster: Roster::load(&files, &assignment.intake)?,
+            roster,
             policy: assignment.intake,
             rules: assignment.marking,
+            grades: assignment.grades,
             thresholds: assignment.quality,
             feedback: assignment.feedback,
             starter: built_ins::folder_or(&root.join("starter"), &built_ins.starter)?,

@@ -17,6 +17,9 @@ pub fn notes(course: &Course, view: &StudentView) -> Vec<String> {
     if view.hand_in.status != HandInStatus::Accepted {
         notes.insert(0, "This hand-in was not marked:".to_owned());
     }
+    notes.extend(
+        course.grades.describe().map(|scale| format!("Grades go by the final total: {scale}.")),
+    );
     for exercise in course.exercises.iter().filter(|exercise| !exercise.kind.scheme().absolute) {
         let name = &exercise.name;
         notes.push(format!("{name} is marked against the class, so it is left out here."));

@@ -15,8 +15,8 @@ use crate::language::rust::build::Toolchain;
 use crate::pipeline::markable;
 
 /// What a course reads without naming it in `assignment.toml`.
-const UNNAMED: [&str; 6] =
-    [course::FILE, "roster.csv", "extensions.csv", "graphs", "starter", "tests"];
+const UNNAMED: [&str; 7] =
+    [course::FILE, "roster.csv", "extensions.csv", "slip_days.csv", "graphs", "starter", "tests"];
 const NEVER: [&str; 3] = ["submissions", "reports", "solution"];
 
 pub fn write(course: &Course, binary: &Path, out: &Path) -> anyhow::Result<()> {

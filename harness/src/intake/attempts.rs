@@ -1,4 +1,4 @@
-//! Which of a student's attempts counts, and what its lateness costs.
+//! Which of a student's attempts counts.
 
 use jiff::Timestamp;
 
@@ -7,9 +7,8 @@ use super::findings::Findings;
 use super::identify::{Identifier, check_wrapping};
 use super::names::some_of;
 use super::parcel::{Arrival, Parcel};
-use super::policy::Late;
-use super::{Layout, Policy, Roster, Scratch, Submission, Timing, Work};
-use crate::base::arithmetic::counted;
+use super::standing::{OwnRules, STATE_THE_TIME};
+use super::{Layout, Policy, Roster, Route, Scratch, Submission, Timing, Work};
 use crate::results::{HandIn, HandInStatus};
 
 /// A parcel that has been opened.
@@ -67,8 +66,12 @@ impl Submission {
         let mut names = aliases.iter().filter_map(|alias| who.exactly(alias.split('@').next()?));
         let id = listed.or_else(|| names.next()).unwrap_or_default();
         let mut findings = Findings::default();
-        let judge = Judge { id: &id, policy, roster, wants_backup: false };
-        judge.lateness(Arrival::At(time), &mut self.record, &mut findings);
+        OwnRules { id: &id, policy, roster }.apply(
+            Arrival::At(time),
+            true,
+            &mut self.record,
+            &mut findings,
+        );
         if findings.rejection().is_some() {
             self.standing = HandInStatus::Rejected;
         }
@@ -79,11 +82,15 @@ impl Submission {
 /// Why an attempt is preferred to another, the best last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Merit {
-    /// A question by e-mail, say.
+    /// A question by e-mail, say, or an upload of no bytes.
     Empty,
+    Reply,
     /// A backup copy that is not wanted, or the main copy when the backup is.
     OtherCopy,
+    /// Or unsafe, or past a limit.
+    Damaged,
     Improper,
+    OffRoute,
     TooLate,
     Late,
     OnTime,
@@ -106,10 +113,10 @@ pub fn choose(
     let wants_backup = policy.use_backup.iter().any(|listed| listed.eq_ignore_ascii_case(id));
     let judge = Judge { id, policy, roster, wants_backup };
     if let Some(stated) = roster.extension(id).and_then(|extension| extension.handed_in) {
-        for Attempt { parcel, .. } in
-            attempts.iter_mut().filter(|a| a.parcel.arrival.time().is_none())
-        {
+        let parcels = attempts.iter_mut().map(|attempt| &mut attempt.parcel);
+        for parcel in parcels.filter(|it| it.arrival.time().is_none() || it.time_doubt.is_some()) {
             parcel.arrival = Arrival::At(stated.earliest_in(&policy.zone()));
+            parcel.time_doubt = None;
             parcel.findings.remark("the time of hand-in is from extensions.csv");
         }
     }
@@ -124,7 +131,7 @@ pub fn choose(
         group: None,
         ..HandIn::default()
     };
-    judge.lateness(chosen.parcel.arrival, &mut record, &mut findings);
+    judge.way_in(&chosen.parcel, &mut findings);
     match (chosen.parcel.is_backup, wants_backup) {
         (true, true) => findings.remark("the backup copy counts, as `use_backup` says"),
         (true, false) => {
@@ -135,6 +142,13 @@ pub fn choose(
     }
     judge.others(&chosen, &attempts, &mut findings);
     findings.extend(chosen.contents.findings);
+    let has_work = chosen.contents.hash.is_some() && !chosen.contents.is_refused;
+    OwnRules { id, policy, roster }.apply(
+        chosen.parcel.arrival,
+        has_work,
+        &mut record,
+        &mut findings,
+    );
     let work = if chosen.contents.is_refused { Work::default() } else { chosen.contents.work };
     Some(Choice { name: chosen.parcel.name, record, findings, work })
 }
@@ -146,63 +160,43 @@ impl Judge<'_> {
         let has_deadline = self.policy.deadline_for(self.id, self.roster).is_some();
         let only_documents =
             parcel.entries.iter().all(|entry| super::names::is_document(&entry.path));
+        let is_waived = self.roster.waiver(self.id).is_some();
         match timing {
             _ if only_documents && contents.hash.is_none() => Merit::Empty,
+            _ if contents.is_blank && !contents.is_refused => Merit::Empty,
+            _ if parcel.is_reply => Merit::Reply,
             _ if parcel.is_backup != self.wants_backup => Merit::OtherCopy,
-            _ if parcel.findings.rejection().is_some() => Merit::Improper,
-            Some(Timing::Refused { .. }) => Merit::TooLate,
-            Some(Timing::Penalised { .. }) => Merit::Late,
+            _ if contents.is_refused => Merit::Damaged,
+            _ if parcel.findings.rejection().is_some() && !is_waived => Merit::Improper,
+            _ if self.route_missed(parcel).is_some() && !is_waived => Merit::OffRoute,
+            Some(Timing::Refused) => Merit::TooLate,
+            Some(Timing::Penalised) => Merit::Late,
             None if parcel.arrival == Arrival::FlaggedLate && has_deadline => Merit::Late,
             _ => Merit::OnTime,
         }
     }
 
-    fn lateness(&self, arrival: Arrival, record: &mut HandIn, findings: &mut Findings) {
-        let due =
-            self.policy.deadline_for(self.id, self.roster).map(|due| self.policy.local_time(due));
-        let is_extended = self.roster.extension(self.id).is_some_and(|e| e.deadline.is_some());
-        if let Some(due) = due.as_ref().filter(|_| is_extended) {
-            findings.remark(format!("has an extension to {due}"));
-        }
-        match (arrival, due) {
-            (Arrival::At(time), Some(due)) => {
-                let late = |days: u32| {
-                    let (days, time) = (counted(days, "day"), self.policy.local_time(time));
-                    format!("{days} late (handed in {time}, due {due})")
-                };
-                match self.policy.timing(self.id, self.roster, time) {
-                    Timing::OnTime => {}
-                    Timing::Penalised { days, percent } => {
-                        (record.days_late, record.penalty_percent) = (days, percent);
-                        findings.remark(format!(
-                            "{}: loses {}%",
-                            late(days),
-                            (percent * 100.0).round() / 100.0
-                        ));
-                    }
-                    Timing::Refused { days } => {
-                        record.days_late = days;
-                        findings.reject(late(days));
-                    }
-                }
-            }
-            (Arrival::FlaggedLate, Some(_)) if !self.lateness_is_free() => {
-                if self.policy.late == Late::Reject && !is_extended {
-                    findings.reject("Canvas flags it as late");
-                } else {
-                    findings.doubt(
-                        "Canvas flags it as late but gives no time: put the time in the \
-                         `handed_in` column of extensions.csv",
-                    );
-                }
-            }
-            (Arrival::FlaggedLate, _) => findings.remark("Canvas flags it as late"),
-            _ => {}
-        }
+    fn route_missed(&self, parcel: &Parcel) -> Option<String> {
+        let route = parcel.route.or(parcel.account.as_ref().map(|_| Route::Lms));
+        let required = self.policy.route.describe().filter(|_| !self.policy.route.allow(route));
+        required.map(|required| format!("did not come {required}"))
     }
 
-    fn lateness_is_free(&self) -> bool {
-        self.policy.late == Late::PercentPerDay(0.0) && self.policy.max_days_late.is_none()
+    /// Notes what is in doubt about how and when it came.
+    fn way_in(&self, parcel: &Parcel, findings: &mut Findings) {
+        if let Some(missed) = self.route_missed(parcel) {
+            findings.query(&format!("it {missed}"));
+        }
+        match &parcel.time_doubt {
+            _ if parcel.is_reply => findings.doubt(
+                "only the course's own reply holds the work: add the student's e-mail, or save the attachment",
+            ),
+            Some(why) if self.policy.time_matters(self.id, self.roster) => {
+                findings.doubt(format!("{why}: {STATE_THE_TIME}"));
+            }
+            Some(why) => findings.remark(why),
+            None => {}
+        }
     }
 
     /// Says why each other attempt does not count, unless that cannot be told.
@@ -227,7 +221,11 @@ impl Judge<'_> {
                 findings.doubt(format!("no time tells which of {a} and {b} counts: remove one"));
                 continue;
             }
+            let missed = self.route_missed(&other.parcel).unwrap_or_default();
             let why = match merit {
+                Merit::Reply => "is the course's reply",
+                Merit::OffRoute => &missed,
+                Merit::Damaged => other.contents.findings.rejection().unwrap_or_default(),
                 Merit::Empty => "holds no work",
                 Merit::OtherCopy if other.parcel.is_backup => "is a backup copy",
                 Merit::OtherCopy => "is not the backup copy",
@@ -236,7 +234,7 @@ impl Judge<'_> {
                 _ if is_same && other.contents.hash.is_some() => "is the same work",
                 _ => "is earlier",
             };
-            let joint = if merit == Merit::Improper { ": " } else { " " };
+            let joint = if matches!(merit, Merit::Improper | Merit::Damaged) { ": " } else { " " };
             passed_over.push(format!("{}{joint}{why}", describe(other)));
         }
         if !passed_over.is_empty() {

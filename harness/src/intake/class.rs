@@ -11,7 +11,7 @@ use super::identify::Identifier;
 use super::roster::Extension;
 use super::{Intake, Layout, Policy, Roster, Submission, Work, files, ids, names};
 use crate::base::input::{WrittenTime, key};
-use crate::results::{HandIn, HandInStatus};
+use crate::results::{HandIn, HandInStatus, SlipDays};
 
 /// Reads a folder of hand-ins, or one bulk download or mailbox. Nothing is written there.
 pub fn collect(
@@ -94,6 +94,9 @@ fn missing(id: &str) -> Submission {
 fn add_roster_details(submission: &mut Submission, roster: &Roster) {
     let Some(student) = roster.student(&submission.id) else { return };
     submission.name = student.name.clone().or(submission.name.take());
+    submission.record.section = student.section.clone();
+    let unspent = roster.slip_days(&student.id).map(|left| SlipDays { used: 0, left });
+    submission.record.slip_days = submission.record.slip_days.or(unspent);
     submission.record.email = student.email.clone();
     submission.record.account = submission.record.account.take().or(student.account.clone());
 }
@@ -133,7 +136,7 @@ fn stand_in(origin: &str, class: &[Submission]) -> String {
 fn loose_ends(class: &[Submission], policy: &Policy, roster: &Roster) -> Vec<String> {
     let extensions = roster.extensions().map(|e| (format!("extensions.csv:{}", e.line), &e.id));
     let backups = policy.use_backup.iter().map(|id| ("`use_backup`".to_owned(), id));
-    let mut warnings = Vec::new();
+    let mut warnings = roster.allowances.loose_ends(class);
     for (place, id) in extensions.chain(backups) {
         if class.iter().all(|known| !known.id.eq_ignore_ascii_case(id)) {
             let near = class.iter().find(|known| ids::nearly_equal(id, &known.id));
@@ -144,7 +147,9 @@ fn loose_ends(class: &[Submission], policy: &Policy, roster: &Roster) -> Vec<Str
     let due = |time: WrittenTime| time.latest_in(&policy.zone());
     for Extension { id, line, deadline, .. } in roster.extensions() {
         if deadline.zip(policy.deadline).is_some_and(|(own, course)| due(own) < due(course)) {
-            warnings.push(format!("extensions.csv:{line}: {id}'s deadline is before the course's"));
+            warnings.push(format!(
+                "extensions.csv:{line}: {id}'s deadline is before the course's, so it is not used"
+            ));
         }
     }
     if policy.time_zone.is_none() && policy.deadline.is_some_and(|deadline| deadline.is_local()) {

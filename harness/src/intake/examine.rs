@@ -26,6 +26,8 @@ pub struct Contents {
     pub roots: BTreeSet<String>,
     /// Whether it was unsafe, damaged or past a limit.
     pub is_refused: bool,
+    /// Whether it had no bytes at all, or only blank sources.
+    pub is_blank: bool,
     pub findings: Findings,
 }
 
@@ -173,6 +175,10 @@ impl Examiner<'_> {
         }
         let documents = self.sort_the_rest(&used, !sources.is_empty());
         let texts: BTreeMap<_, _> = sources.into_iter().map(|(path, s)| (path, s.text)).collect();
+        self.contents.is_blank = match texts.is_empty() {
+            true => self.files.iter().all(|file| file.size == 0),
+            false => texts.values().all(|text| text.trim().is_empty()),
+        };
         let (work, hash) = Work::store(&texts, documents, self.scratch).map_err(|error| {
             ReadError::Machine(format!("the work could not be stored: {error}"))
         })?;

@@ -1,5 +1,6 @@
 //! What intake has to say about a hand-in, and the status that follows from it.
 
+use super::allowances::WAIVERS;
 use crate::results::HandInStatus;
 
 /// The gravest first.
@@ -7,8 +8,10 @@ use crate::results::HandInStatus;
 enum Weight {
     Mishap,
     Doubt,
+    Query,
     Rejection,
     BeyondRepair,
+    Waived,
     Repair,
     Remark,
 }
@@ -20,6 +23,29 @@ impl Findings {
     /// Only a person can settle this.
     pub fn doubt(&mut self, cause: impl Into<String>) {
         self.add(Weight::Doubt, cause.into());
+    }
+
+    /// A doubt about the form of the hand-in, which a waiver settles.
+    pub fn query(&mut self, cause: &str) {
+        self.add(Weight::Query, cause.to_owned());
+    }
+
+    /// Sets aside every rejection and query, and says whether there was any.
+    pub fn waive(&mut self, strict: bool) -> bool {
+        let mut has_waived = false;
+        for (weight, _) in &mut self.0 {
+            if matches!(weight, Weight::Rejection | Weight::Query)
+                || (strict && *weight == Weight::Repair)
+            {
+                (*weight, has_waived) = (Weight::Waived, true);
+            }
+        }
+        has_waived
+    }
+
+    /// A rejection that the instructor has set aside.
+    pub fn waived(&mut self, reason: String) {
+        self.add(Weight::Waived, reason);
     }
 
     /// This machine failed while taking the work in.
@@ -66,7 +92,7 @@ impl Findings {
 
     pub fn standing(&self, strict: bool) -> HandInStatus {
         match self.0.iter().map(|(weight, _)| *weight).min() {
-            Some(Weight::Mishap | Weight::Doubt) => HandInStatus::NeedsAttention,
+            Some(Weight::Mishap | Weight::Doubt | Weight::Query) => HandInStatus::NeedsAttention,
             Some(Weight::Rejection) => HandInStatus::Rejected,
             Some(Weight::Repair | Weight::BeyondRepair) if strict => HandInStatus::Rejected,
             Some(Weight::BeyondRepair) => HandInStatus::NeedsAttention,
@@ -79,6 +105,8 @@ impl Findings {
         let note = |(weight, text)| match weight {
             Weight::Rejection => format!("rejected: {text}"),
             Weight::Repair | Weight::BeyondRepair if strict => format!("rejected (strict): {text}"),
+            Weight::Query => format!("{text}: to accept it, list the student in {WAIVERS}"),
+            Weight::Waived => format!("waived: {text}"),
             Weight::Repair => format!("tolerated: {text}"),
             Weight::Mishap | Weight::Doubt | Weight::BeyondRepair | Weight::Remark => text,
         };

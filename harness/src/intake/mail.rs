@@ -22,7 +22,7 @@ pub fn parcel(
     who: Identifier<'_>,
     scratch: &Scratch,
 ) -> io::Result<Parcel> {
-    let mut parcel = Parcel { origin, ..Parcel::default() };
+    let mut parcel = Parcel { origin, route: Some(super::Route::Email), ..Parcel::default() };
 
     let Some(message) = MessageParser::default().parse(bytes) else { return Ok(parcel) };
     if bytes.len() > LARGEST_MESSAGE {

@@ -3,6 +3,7 @@
 //! `discover` sorts a folder's files into parcels, `examine` finds the work in a parcel, `attempts`
 //! picks the parcel that counts, and `class` joins the outcome to the roster.
 
+mod allowances;
 mod archive;
 mod attempts;
 mod bundle;
@@ -27,18 +28,21 @@ mod policy;
 mod reach;
 mod receipt;
 mod roster;
+mod route;
 mod single;
+mod standing;
 mod work;
 
 use std::sync::Arc;
 
 pub use class::collect;
-pub use deadline::Timing;
+pub use deadline::{Timing, Verdict};
 pub use ids::nearly_equal;
 pub use layout::Layout;
-pub use policy::Policy;
+pub use policy::{Policy, SlipAllowance};
 pub use receipt::deliver;
 pub use roster::Roster;
+pub use route::Route;
 pub use single::single;
 pub use work::Work;
 

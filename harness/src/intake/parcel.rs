@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::Route;
 use super::files::{Content, Entry, ReadError};
 use super::findings::Findings;
 use crate::results::Account;
@@ -17,7 +18,13 @@ pub struct Parcel {
     pub name: Option<String>,
     pub account: Option<Account>,
     pub arrival: Arrival,
+    /// Why `arrival` cannot be relied on.
+    pub time_doubt: Option<String>,
+    /// Unless it is bare, or has an LMS's `account`.
+    pub route: Option<Route>,
     pub is_backup: bool,
+    /// The course's own e-mail to the student, with work attached.
+    pub is_reply: bool,
     /// A rejection here, such as a missing declaration, means that it was never properly handed in.
     pub findings: Findings,
 }

@@ -15,7 +15,7 @@ use jiff::Timestamp;
 
 use super::files::{Entry, Reader};
 use super::parcel::{Arrival, Parcel};
-use super::{Policy, ids, names};
+use super::{Policy, Route, ids, names};
 use crate::base::digest::hash;
 use crate::base::input::decode;
 use crate::results::Receipt;
@@ -79,6 +79,7 @@ pub(super) fn attempt(id: &str, files: Vec<Entry>, policy: &Policy) -> (Parcel, 
     let hash =
         entries.iter().find(|f| names::is_archive(&f.path)).and_then(|zip| hash_of(zip).ok());
     let mut parcel = Parcel { entries, owner: Some(id.to_owned()), ..Parcel::default() };
+    parcel.route = Some(Route::DropFolder);
     match read(receipts.first()) {
         Err(why) => parcel.findings.doubt(format!("the receipt {why}")),
         Ok(receipt) => {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::allowances::Allowances;
 use super::lms::{Gradebook, Member};
 use super::{Policy, ids};
 use crate::base::input::{CourseFiles, InputError, Row, Sheet, Table, WrittenTime};
@@ -18,6 +19,7 @@ pub struct Roster {
     by_email: BTreeMap<String, String>,
     accounts: BTreeMap<Account, Enrolment>,
     extensions: BTreeMap<String, Extension>,
+    pub(super) allowances: Allowances,
     pub(super) warnings: Vec<String>,
 }
 
@@ -27,6 +29,7 @@ pub(super) struct Student {
     pub name: Option<String>,
     pub email: Option<String>,
     pub account: Option<Account>,
+    pub section: Option<String>,
 }
 
 /// A gradebook's row, joined to the course's id.
@@ -47,7 +50,7 @@ pub(super) struct Extension {
 
 impl Roster {
     pub fn load(files: &CourseFiles, policy: &Policy) -> Result<Self, InputError> {
-        let mut roster = Self::default();
+        let mut roster = Self { allowances: Allowances::load(files, policy)?, ..Self::default() };
         if let Some(path) = files.find_table(&ROSTER)? {
             match Gradebook::read(&path)? {
                 Some(gradebook) => roster.enrol(&gradebook, policy)?,
@@ -76,7 +79,9 @@ impl Roster {
                 name => name.to_owned(),
             };
             let email = filled(&row.get("email").to_lowercase());
-            let student = Student { id, name: filled(&name), email, account: None };
+            self.allowances.read_roster_row(&id, row)?;
+            let section = filled(row.get("section"));
+            let student = Student { id, name: filled(&name), email, account: None, section };
             if self.student(&student.id).is_some_and(|first| first.name != student.name) {
                 let cause = format!("`{typed}` is listed twice, under different names");
                 return Err(row.error(cause, "correct one of the ids, or remove a row"));
@@ -89,6 +94,7 @@ impl Roster {
     /// Takes a gradebook as the roster.
     fn enrol(&mut self, gradebook: &Gradebook, policy: &Policy) -> Result<(), InputError> {
         let members = gradebook.members();
+        let rows: BTreeMap<_, _> = gradebook.sheet.rows().map(|row| (row.line(), row)).collect();
         for member in &members {
             let Some(id) = self.join(member, policy) else {
                 let Member { line, name, .. } = member;
@@ -96,7 +102,10 @@ impl Roster {
                 continue;
             };
             let (name, email) = (filled(&member.name), filled(&member.email));
-            self.add(Student { id, name, email, account: Some(member.account.clone()) });
+            let row = rows.get(&member.line);
+            row.map_or(Ok(()), |row| self.allowances.read_roster_row(&id, *row))?;
+            let section = row.and_then(|row| filled(row.get("section")));
+            self.add(Student { id, name, email, account: Some(member.account.clone()), section });
         }
         if self.students.is_empty() && !members.is_empty() {
             let cause = format!("no column of this {} gradebook holds student ids", gradebook.lms);
@@ -178,7 +187,7 @@ fn filled(text: &str) -> Option<String> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
-fn id_in(row: Row<'_>) -> Result<&str, InputError> {
+pub(super) fn id_in(row: Row<'_>) -> Result<&str, InputError> {
     let id = row.require("student_id")?;
     let is_rounded = id.to_lowercase().contains("e+") && id.parse::<f64>().is_ok();
     if is_rounded || !ids::is_safe(id) {

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::{handout, page, render};
 use crate::base::Sources;
+use crate::base::arithmetic::figure;
 use crate::course::{Course, Exercise};
 use crate::kinds::maze::graph::draw;
 use crate::language::rust::quality;
@@ -40,7 +41,8 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
         "quality_gate": (rules.quality_gate > 0.0).then(|| figure(rules.quality_gate)),
         "metrics": quality::describe(&course.thresholds),
         "files": course.layout().files,
-        "hand_in": course.policy.describe(),
+        "hand_in": course.policy.describe(&course.roster),
+        "grades": course.grades.describe(),
         "mazes": mazes,
         "has_tutorial": files.contains_key("TUTORIAL.md"),
     });
@@ -101,9 +103,4 @@ fn mazes(course: &Course, files: &mut Sources) -> anyhow::Result<Vec<Value>> {
     // The smallest comes first, as the one to learn on.
     mazes.sort_by_key(|(order, _)| *order);
     Ok(mazes.into_iter().map(|(_, entry)| entry).collect())
-}
-
-/// `25` or `33.33`.
-fn figure(value: f64) -> String {
-    ((value * 100.0).round() / 100.0).to_string()
 }

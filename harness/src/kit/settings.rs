@@ -5,15 +5,20 @@ use toml::{Table, Value};
 use super::destination::resolved;
 use crate::base::luck::Luck;
 use crate::course::Course;
+use crate::intake::SlipAllowance;
 
 // What is not listed stays out, so a new setting is secret until someone decides otherwise.
-const SHARED: [&str; 3] = ["title", "marking", "quality"];
-const SHARED_INTAKE: [&str; 8] = [
+const SHARED: [&str; 4] = ["title", "marking", "grades", "quality"];
+const SHARED_INTAKE: [&str; 12] = [
     "student_id",
     "deadline",
     "time_zone",
     "late",
     "max_days_late",
+    "grace_minutes",
+    "late_cap",
+    "slip_days",
+    "route",
     "strict",
     "subject",
     "declaration",
@@ -34,6 +39,9 @@ pub fn for_students(course: &Course, rustc: &str) -> anyhow::Result<String> {
         // The kit will be unpacked somewhere else.
         let folder = resolved(&course.root.join(folder))?;
         intake.insert("drop_folder".into(), folder.to_string_lossy().as_ref().into());
+    }
+    if course.roster.slip_allowance() == SlipAllowance::Listed {
+        intake.insert("slip_days".into(), SlipAllowance::LISTED.into());
     }
     kit.insert("intake".into(), intake.into());
 

@@ -4,7 +4,7 @@
 //! disagree with the mark. They are made of the student's view; `staff`, where it is given, is the
 //! stored record, which adds the steps that only staff see.
 
-use crate::base::arithmetic::{counted, format_mark, weighted_mean};
+use crate::base::arithmetic::{counted, figure, format_mark, weighted_mean};
 use crate::results::{
     Answer, AnswerView, Curve, ExerciseView, HandInStatus, MarkStatus, Marks, Override, Part,
     Rules, Student, StudentView, Total,
@@ -198,6 +198,13 @@ fn total_steps(view: &StudentView, staff: Option<&Student>) -> Vec<Step> {
     if view.is_overridden {
         steps.extend(overriding(view.total, staff.and_then(|it| it.overridden.as_ref())));
     }
+    steps.extend(view.total.zip(view.grades.describe()).map(|(total, scale)| Step {
+        value: view.grade.unwrap_or_default().to_owned(),
+        ..Step::new("grade", format!("for {}, by the scale {scale}", format_mark(total)), None)
+    }));
+    steps.extend(view.hand_in.slip_days.map(|days| {
+        Step::new("slip days", format!("{} used here, {} left", days.used, days.left), None)
+    }));
     steps
 }
 
@@ -207,7 +214,7 @@ fn sum(view: &StudentView, total: &Total) -> Vec<Step> {
         let mark = answer.mark.unwrap_or(0.0);
         let share = exercise.weight / view.full_weight;
         let (working, points) = if view.counts(&exercise.name) {
-            (format!("{}% of {}", percent(share * 100.0), format_mark(mark)), Some(mark * share))
+            (format!("{}% of {}", figure(share * 100.0), format_mark(mark)), Some(mark * share))
         } else if exercise.weight == 0.0 {
             ("for feedback only".to_owned(), None)
         } else {
@@ -217,16 +224,28 @@ fn sum(view: &StudentView, total: &Total) -> Vec<Step> {
     }
     let working = format!("the sum over {}", counted(total.counted.len(), "exercise"));
     let hand_in = &view.hand_in;
-    if hand_in.penalty_percent > 0.0 {
-        steps.push(Step::new("before the penalty", working, Some(total.before_penalty)));
-        let (before, lost) =
-            (format_mark(total.before_penalty), percent(hand_in.penalty_percent.min(100.0)));
-        let working =
-            format!("{before} less {lost}%, for {} late", counted(hand_in.days_late, "day"));
-        steps.push(Step::new("total", working, Some(total.mark)));
-    } else {
-        steps.push(Step::new("total", working, Some(total.mark)));
+    if hand_in.is_waived {
+        steps.push(Step::new("waiver", "the instructor waived the rejection", None));
     }
+    let late = hand_in.lateness.map(|it| format!("{}: {}", it.extent(), it.effects()));
+    steps.extend(late.map(|late| Step::new("lateness", late, None)));
+    let cap = hand_in.lateness.and_then(|lateness| lateness.cap);
+    let mut last = (working, total.before_penalty);
+    if hand_in.penalty_percent > 0.0 {
+        let lost = figure(hand_in.penalty_percent.min(100.0));
+        let mut working = format!("{} less {lost}%", format_mark(last.1));
+        if hand_in.lateness.is_none() {
+            working +=
+                &format!(", for {} begun after the deadline", counted(hand_in.days_late, "day"));
+        }
+        steps.push(Step::new("before the penalty", last.0, Some(last.1)));
+        last = (working, Total::less_penalty(last.1, hand_in.penalty_percent));
+    }
+    if let Some(cap) = cap {
+        steps.push(Step::new("before the cap", last.0, Some(last.1)));
+        last.0 = format!("the lower of {} and the cap of {}", format_mark(last.1), figure(cap));
+    }
+    steps.push(Step::new("total", last.0, Some(total.mark)));
     steps
 }
 
@@ -249,8 +268,8 @@ fn blend(marks: [f64; 2], second_percent: f64) -> String {
     let [first, second] = marks.map(format_mark);
     format!(
         "{}% of {first} + {}% of {second}",
-        percent(100.0 - second_percent),
-        percent(second_percent)
+        figure(100.0 - second_percent),
+        figure(second_percent)
     )
 }
 
@@ -260,8 +279,4 @@ fn share(curve: Curve, score: f64, class: f64, floor: f64) -> String {
     let share = if curve == Curve::SquareRoot { format!("√({share})") } else { share };
     let floored = if floor > class { " (the floor)" } else { "" };
     format!("100 × {share}{floored}{}", if score > benchmark { ", capped at 100" } else { "" })
-}
-
-fn percent(value: f64) -> String {
-    format_mark(value).trim_end_matches('0').trim_end_matches('.').to_owned()
 }

@@ -14,7 +14,7 @@ use crate::results::{Benchmarks, HandInStatus, MarkStatus, Results, Total};
 
 /// Fills in the benchmarks, unless they are frozen, and every student's marks, total and status.
 pub fn mark_class(results: &mut Results) {
-    let Results { rules, exercises, students, frozen_by, .. } = results;
+    let Results { rules, grades, exercises, students, frozen_by, .. } = results;
     for (index, exercise) in exercises.iter_mut().enumerate().filter(|_| frozen_by.is_none()) {
         exercise.benchmarks = Benchmarks::of(students, index, rules);
     }
@@ -33,6 +33,8 @@ pub fn mark_class(results: &mut Results) {
             decision.original = student.total.as_ref().map(|total| total.mark);
             student.total.get_or_insert_default().mark = decision.mark;
         }
+        let grade = student.total.as_ref().and_then(|total| grades.of(total.mark));
+        student.grade = grade.map(|(grade, _)| grade.to_owned());
         student.status = match student.standing {
             _ if !student.holds.is_empty() => MarkStatus::Held,
             _ if student.overridden.is_some() => MarkStatus::Marked,

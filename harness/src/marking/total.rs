@@ -17,6 +17,10 @@ impl Total {
         rules.full_weight(exercises.iter().map(|exercise| exercise.weight))
     }
 
+    pub(super) fn less_penalty(mark: f64, percent: f64) -> f64 {
+        mark * (1.0 - percent.min(100.0) / 100.0)
+    }
+
     /// `None` if an exercise that carries marks has none yet.
     fn sum(student: &Student, exercises: &[ExerciseSummary], rules: &Rules) -> Option<Self> {
         let possible = Self::possible(exercises, rules);
@@ -31,12 +35,13 @@ impl Total {
         earned.truncate(rules.best);
         let before_penalty =
             earned.iter().map(|(_, points)| points).sum::<f64>() / possible * 100.0;
+        let mark = Self::less_penalty(before_penalty, student.record.penalty_percent);
 
         earned.sort_by_key(|(index, _)| *index);
         Some(Self {
             counted: earned.iter().map(|(index, _)| exercises[*index].name.clone()).collect(),
             before_penalty,
-            mark: before_penalty * (1.0 - student.record.penalty_percent.min(100.0) / 100.0),
+            mark: student.record.late_cap().map_or(mark, |cap| mark.min(cap)),
         })
     }
 }

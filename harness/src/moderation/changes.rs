@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::policy_changes;
 use crate::base::arithmetic::format_mark;
 use crate::results::{Answer, HandInStatus, MarkStatus, Override, Results, Student};
 
@@ -68,11 +69,8 @@ fn reasons(gradings: Pair<Results>, students: Pair<Student>) -> Vec<String> {
         let names = new.exercises.iter().chain(&old.exercises).map(|answer| answer.name.as_str());
         let names = names.filter(|name| seen.insert(*name));
         reasons.extend(names.filter_map(|name| exercise(gradings, students, name)));
-        let [was, is] = students.map(|student| student.record.penalty_percent);
-        if was != is {
-            reasons.push(format!("late penalty {was}% -> {is}%"));
-        }
     }
+    reasons.extend(policy_changes::between(old, new));
     reasons
         .extend(overriding([&old.overridden, &new.overridden]).map(|why| format!("total: {why}")));
     let weights = gradings.map(|results| {

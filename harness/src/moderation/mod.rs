@@ -7,6 +7,7 @@ mod class_list;
 mod holds;
 mod inspections;
 mod overrides;
+mod policy_changes;
 mod worksheet;
 
 use std::collections::BTreeMap;

@@ -117,6 +117,7 @@ fn blank(runner: &Runner, course: &Course, intake: &Intake) -> Results {
         provenance: provenance(runner, course),
         frozen_by: None,
         rules: course.rules.clone(),
+        grades: course.grades.clone(),
         exercises: course.exercises.iter().map(summary).collect(),
         warnings: intake.warnings.clone(),
         students: Vec::new(),

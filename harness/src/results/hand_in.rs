@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Account;
+use super::{Account, Lateness, SlipDays};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -39,10 +39,47 @@ pub struct HandIn {
     pub handed_in: Option<String>,
     pub days_late: u32,
     pub penalty_percent: f64,
+    /// Of work that came after its deadline. 0.1.0 recorded only the two figures above.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lateness: Option<Lateness>,
+    /// In a course that has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slip_days: Option<SlipDays>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waiver: Option<Waiver>,
+    /// From the roster.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub section: Option<String>,
     /// From the roster or the download, for finding the student's row in a gradebook.
     pub email: Option<String>,
     pub account: Option<Account>,
     /// The group whose one hand-in this is. Each of its members has a row with the same work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+}
+
+/// Why the instructor set a rejection aside. For staff only.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Waiver {
+    pub reason: String,
+    pub by: String,
+}
+
+impl HandIn {
+    /// The most that the work can earn, for being late.
+    pub fn late_cap(&self) -> Option<f64> {
+        self.lateness?.cap
+    }
+
+    /// The notes, with what students are not told.
+    pub fn staff_notes(&self) -> Vec<String> {
+        self.notes.iter().cloned().chain(self.waiver.as_ref().map(Waiver::note)).collect()
+    }
+}
+
+impl Waiver {
+    pub fn note(&self) -> String {
+        let by = if self.by.is_empty() { String::new() } else { format!(" by {}", self.by) };
+        format!("waiver{by}: {}", self.reason)
+    }
 }

@@ -8,8 +8,10 @@ mod benchmarks;
 mod compile_error;
 mod disclosure;
 mod fault;
+mod grades;
 mod hand_in;
 mod judgement;
+mod lateness;
 mod marks;
 mod marks_csv;
 mod performance;
@@ -34,8 +36,10 @@ pub use benchmarks::Benchmarks;
 pub use compile_error::{CompileError, Site};
 pub use disclosure::{Disclosure, Hidden};
 pub use fault::{Fault, Place};
-pub use hand_in::{HandIn, HandInStatus};
+pub use grades::Grades;
+pub use hand_in::{HandIn, HandInStatus, Waiver};
 pub use judgement::{Hold, Inspection, Override};
+pub use lateness::{Charge, Lateness, Period, Rate, SlipDays};
 pub use marks::{Curve, Marks, Part, Scheme, Total};
 pub use performance::{Audience, Case, ConcealedFault, Figures, Measure, Performance, Table};
 pub use provenance::{Provenance, changes_in};
@@ -56,6 +60,8 @@ pub const FILE: &str = "results.json";
 /// The last results that differed from those beside it.
 pub const PREVIOUS: &str = "previous-results.json";
 pub const MARKS: &str = "marks.csv";
+/// What one assignment writes among its reports, and the next reads beside its settings.
+pub const SLIP_DAYS: &str = "slip_days.csv";
 pub const FORMAT: u32 = 1;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -68,6 +74,8 @@ pub struct Results {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub frozen_by: Option<u32>,
     pub rules: Rules,
+    #[serde(default, skip_serializing_if = "Grades::is_empty")]
+    pub grades: Grades,
     pub exercises: Vec<ExerciseSummary>,
     /// What the instructor should know that belongs to no one student.
     pub warnings: Vec<String>,
@@ -99,6 +107,9 @@ pub struct Student {
     pub status: MarkStatus,
     /// Its `mark` includes any override.
     pub total: Option<Total>,
+    /// By the course's `[grades]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grade: Option<String>,
     /// Of the total.
     #[serde(default, rename = "override", skip_serializing_if = "Option::is_none")]
     pub overridden: Option<Override>,
@@ -160,6 +171,7 @@ impl Student {
             name,
             status: MarkStatus::NeedsAttention,
             total: None,
+            grade: None,
             overridden: None,
             holds: Vec::new(),
             work_hash: None,
@@ -193,7 +205,7 @@ impl Student {
         let total =
             self.overridden.iter().map(|decision| format!("total: {}", decision.note(without)));
         let total = self.holds.iter().map(Hold::note).chain(total);
-        total.chain(moderated).chain(self.record.notes.iter().cloned()).chain(exercises).collect()
+        total.chain(moderated).chain(self.record.staff_notes()).chain(exercises).collect()
     }
 }
 

@@ -1,4 +1,4 @@
-// Filters the class's table by text, status and fault.
+// Filters the class's table by text, status, section and fault.
 
 const rows = [...byId("marks").tBodies[0].rows].map((row) => ({
   row,
@@ -10,11 +10,13 @@ let slip = "";
 function filter() {
   const words = byId("search").value.toLowerCase().split(/\s+/);
   const status = byId("status").value;
+  const section = byId("section")?.value;
   let shown = 0;
   for (const { row, text } of rows) {
     const matches =
       words.every((word) => text.includes(word)) &&
       (!status || row.dataset.status === status) &&
+      (!section || row.dataset.section === section) &&
       (!slip || row.dataset.slips.split(" ").includes(slip));
     row.hidden = !matches;
     shown += Number(matches);
@@ -33,7 +35,7 @@ for (const button of slipButtons) {
     filter();
   };
 }
-byId("search").oninput = byId("status").oninput = filter;
+document.querySelector(".filters").oninput = filter;
 // The browser restores the filters' values on the way back from a student's page.
 addEventListener("pageshow", () => setTimeout(filter));
 filter();

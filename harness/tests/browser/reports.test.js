@@ -7,7 +7,7 @@ import { Course, GREEDY, bot, scratch } from "./course.js";
 const MARKUP = "</script></pre><img src=x onerror=alert(1)>";
 const course = new Course(
   "small",
-  `title = '${MARKUP}'\n[[exercise]]\nname = 'greedy'\n[[exercise]]\nname = 'dealer'\nrounds = 4`,
+  `title = '${MARKUP}'\n[grades]\nPass = 40\nFail = 0\n[[exercise]]\nname = 'greedy'\n[[exercise]]\nname = 'dealer'\nrounds = 4`,
 );
 let browser;
 
@@ -24,7 +24,8 @@ before(async () => {
   );
   course.write("submissions/u0000001/documentation/<img src=x>.html", `<html>${MARKUP}`);
   course.write("submissions/u0000001/documentation/a.svg", "<svg onload='alert(1)'/>");
-  course.write("roster.csv", `student_id,name\nu0000001,=${MARKUP}\nu0000002,B\nu0000003,C\nu0000004,D\n`);
+  const roster = [`u0000001,=${MARKUP},Mon`, `u0000002,B,"Tue  ""${MARKUP}"`, "u0000003,C,Mon", "u0000004,D,Mon"];
+  course.write("roster.csv", ["student_id,name,section", ...roster].join("\n"));
   course.run("grade");
   browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
 });
@@ -76,6 +77,19 @@ test("the table sorts and filters, and leads to a student", () =>
     await page.locator("#marks tbody tr:visible a").click();
     const total = course.results().students[1].total.mark;
     assert.equal(await page.locator("#mark").textContent(), total.toFixed(2));
+  }));
+
+test("the table filters by section, with the other filters, and shows grades", () =>
+  visit(course.url("reports/index.html"), async (page) => {
+    await page.getByLabel("Section").selectOption("Mon");
+    assert.equal(await ids(page), "134");
+    assert.equal(await page.locator("#shown").textContent(), "3 of 4");
+    await page.locator("#status").selectOption("missing");
+    assert.equal(await ids(page), "4");
+    await page.locator("#status").selectOption("");
+    await page.getByLabel("Section").selectOption({ index: 2 });
+    assert.equal(await ids(page), "2");
+    assert.equal(await page.locator("#marks tbody tr:visible .grade").textContent(), "Pass");
   }));
 
 test("every row of a long table is reached by scrolling, sorting or filtering", async () => {

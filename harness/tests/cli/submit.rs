@@ -81,7 +81,7 @@ fn a_penalty_and_a_compile_error_are_said_and_every_attempt_is_kept() {
     let due = jiff::Timestamp::now() - jiff::SignedDuration::from_hours(36);
     let course = course(&format!("deadline = '{}'\nlate = '10%'", due.strftime("%F %R")));
     let args = ["--id", "u1234567", "--to", "../submissions"];
-    submit(&course, &args).exits(0).says("costs 20%");
+    submit(&course, &args).exits(0).says("loses 20%");
     course.write(&format!("kit/{GREEDY}"), bot("3"));
     submit(&course, &args).exits(0).says("greedy does not compile");
     assert_eq!(course.path("submissions/u1234567.attempts").read_dir().unwrap().count(), 2);

@@ -19,6 +19,8 @@ pub struct View<'a> {
     frozen_by: Option<u32>,
     warnings: &'a [String],
     statuses: Vec<(MarkStatus, usize)>,
+    sections: BTreeSet<&'a str>,
+    has_grades: bool,
     totals: Spread,
     students: Vec<Row<'a>>,
     /// To tell which cells of a table are students.
@@ -33,7 +35,9 @@ struct Row<'a> {
     id: &'a str,
     name: Option<&'a str>,
     status: MarkStatus,
+    section: Option<&'a str>,
     total: Option<f64>,
+    grade: Option<&'a str>,
     /// Each exercise's mark, and whether it counts.
     marks: Vec<(Option<f64>, bool)>,
     notes: String,
@@ -90,6 +94,8 @@ pub fn view(results: &Results, has_moodle_zip: bool) -> View<'_> {
         frozen_by: results.frozen_by,
         warnings: &results.warnings,
         statuses: count_by_status(students).into_iter().collect(),
+        sections: students.iter().filter_map(|it| it.record.section.as_deref()).collect(),
+        has_grades: !results.grades.is_empty(),
         totals: Spread::of(marked_totals(students)),
         students: students.iter().map(|student| row(student, results.exercises.len())).collect(),
         ids: students.iter().map(|student| (student.id.as_str(), true)).collect(),
@@ -111,6 +117,8 @@ fn row(student: &Student, exercises: usize) -> Row<'_> {
         name: student.name.as_deref(),
         status: student.status,
         total: student.total.as_ref().map(|total| total.mark),
+        grade: student.grade.as_deref(),
+        section: student.record.section.as_deref(),
         marks: (0..exercises).map(|index| mark(index).unwrap_or((None, true))).collect(),
         notes: student.notes().join("; "),
         slips: slips(student)

@@ -1,7 +1,7 @@
 //! All that a student may see of a marking. Whatever is sent to a student is rendered from this.
 //!
 //! A stored field is secret until it is listed here. There is no place for the seed, a classmate,
-//! a marker's name or comment, an override's reason, a staff table, a kind's raw detail, or the
+//! a marker's name or comment, the reason for an override or a waiver, a staff table, a kind's raw detail, or the
 //! cause of attention.
 
 mod answer;
@@ -12,8 +12,9 @@ mod tests;
 pub use answer::{AnswerView, CaseDetails, CaseView, Comparison};
 
 use super::{
-    Attachments, Benchmarks, ExerciseSummary, Fault, Finding, HandInStatus, Hidden, MarkStatus,
-    Marks, Metric, Part, Place, Provenance, Quality, Results, Rules, Scheme, Student, Table, Total,
+    Attachments, Benchmarks, Charge, ExerciseSummary, Fault, Finding, Grades, HandInStatus, Hidden,
+    Lateness, MarkStatus, Marks, Metric, Part, Place, Provenance, Quality, Rate, Results, Rules,
+    Scheme, SlipDays, Student, Table, Total,
 };
 
 #[derive(Debug)]
@@ -22,6 +23,7 @@ pub struct StudentView<'a> {
     /// The versions that marked it.
     pub tools: String,
     pub rules: &'a Rules,
+    pub grades: &'a Grades,
     pub frozen_by: Option<u32>,
     /// The weight that makes 100.
     pub full_weight: f64,
@@ -31,6 +33,7 @@ pub struct StudentView<'a> {
     pub hand_in: HandInView<'a>,
     /// With any override.
     pub total: Option<f64>,
+    pub grade: Option<&'a str>,
     /// Before any override. `None` when only a person can say.
     pub earned: Option<Total>,
     pub is_overridden: bool,
@@ -45,6 +48,9 @@ pub struct HandInView<'a> {
     pub time: Option<&'a str>,
     pub days_late: u32,
     pub penalty_percent: f64,
+    pub lateness: Option<Lateness>,
+    pub slip_days: Option<SlipDays>,
+    pub is_waived: bool,
     /// What was rejected or repaired.
     pub notes: Vec<String>,
 }
@@ -91,6 +97,7 @@ impl<'a> StudentView<'a> {
             course: &results.title,
             tools: format!("botmark {botmark}, {rustc}, wasmtime {wasmtime}"),
             rules: &results.rules,
+            grades: &results.grades,
             frozen_by: results.frozen_by,
             full_weight: results.rules.full_weight(results.exercises.iter().map(|it| it.weight)),
             id: &student.id,
@@ -102,9 +109,13 @@ impl<'a> StudentView<'a> {
                 time: student.record.handed_in.as_deref(),
                 days_late: student.record.days_late,
                 penalty_percent: student.record.penalty_percent,
+                lateness: student.record.lateness,
+                slip_days: student.record.slip_days,
+                is_waived: student.record.waiver.is_some(),
                 notes: notes::of(student, &results.students),
             },
             total: student.total.as_ref().map(|total| total.mark),
+            grade: student.grade.as_deref(),
             earned: earned(student),
             is_overridden: student.overridden.is_some(),
             exercises: exercises.enumerate().map(exercise).collect(),
@@ -135,6 +146,10 @@ const _: () = {
     }
     shown_whole! {
         Fault { name, message, hint, place }
+        Lateness { seconds, grace_minutes, slip_days, charge, cap }
+        Charge { rate, begun }
+        Rate { percent, per }
+        SlipDays { used, left }
         Place { file, line }
         Marks { functionality, quality, quality_scale, mark }
         Part { absolute, comparative, mark }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::results::{Clip, HandIn};
+use crate::results::{Clip, HandIn, Waiver};
 
 const CANARY: &str = "canary";
 const SEED: u64 = 918273645;
@@ -40,6 +40,7 @@ fn results(status: HandInStatus) -> Results {
         notes: vec!["the same zip as Canary's".to_owned()],
         origin: CANARY.to_owned(),
         email: Some(CANARY.to_owned()),
+        waiver: Some(Waiver { reason: CANARY.to_owned(), by: CANARY.to_owned() }),
         ..HandIn::default()
     };
     let mut student = Student::new("u1", None, status, record.clone());

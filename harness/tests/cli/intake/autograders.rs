@@ -94,7 +94,7 @@ fn a_students_fault_is_a_zero_and_ours_is_no_result() {
     class.write(&format!("work/{GREEDY}"), BOT);
     class.write("late.json", metadata("u0000001@example.edu", "2026-10-25T00:00:00Z"));
     let late = class.run(&[&args[..], &["--metadata", "late.json"]].concat());
-    assert_eq!(late.exits(0).says("1 day late").json()["score"], 0.0);
+    assert_eq!(late.exits(0).says("5 hours late").json()["score"], 0.0);
     let failed = Ran::from(class.command(&args).env("BOTMARK_RUSTC", class.path("absent")));
     assert_eq!(failed.exits(1).says("harness fault").stdout, "");
 }

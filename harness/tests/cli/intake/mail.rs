@@ -89,7 +89,7 @@ fn the_night_that_clocks_go_back_is_one_day_and_costs_one_days_marks() {
     class
         .hand_in("inbox", mailbox(&[proper("u0000001", late, BOT), proper("u0000002", late, BOT)]));
     let intake = class.intake();
-    assert_eq!(intake.expect("u0000001", "accepted", "1 day late")["days_late"], 1);
+    assert_eq!(intake.expect("u0000001", "accepted", "24 hours 30 minutes late")["days_late"], 1);
     assert_eq!(intake.expect("u0000002", "accepted", "extension")["days_late"], 0);
     let marks = class.grade();
     let total = |id: &str| marks[id]["total"].parse::<f64>().unwrap();
@@ -113,7 +113,7 @@ fn the_last_attempt_before_the_deadline_counts_and_the_notes_say_so() {
         let row = intake.expect("u0000001", "accepted", "20:00:01 BST) came after the deadline");
         assert_eq!((&row["origin"], &row["days_late"]), (&"inbox.mbox#2".into(), &0.into()));
         assert_eq!(
-            intake.expect("u0000002", status, "1 day late")["source_hash"],
+            intake.expect("u0000002", status, "1 second late")["source_hash"],
             row["source_hash"]
         );
     }

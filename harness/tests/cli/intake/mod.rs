@@ -6,5 +6,7 @@ mod class;
 mod downloads;
 mod export;
 mod forms;
+mod lateness;
 mod mail;
 mod roster;
+mod waivers;
