@@ -185,12 +185,13 @@ impl Discovery<'_> {
         let who = Identifier { policy: self.policy, roster: &self.roster };
         let read = mailbox::each_message(file, |message, number| {
             let origin = number.map_or(origin.clone(), |number| format!("{origin}#{number}"));
-            let parcel = mail::parcel(message, origin, who, self.scratch)?;
-            if parcel.entries.is_empty() && parcel.owner.is_none() {
-                let origin = parcel.origin;
-                self.warnings.push(format!("{origin} has no attachment and no id: ignored"));
-            } else {
-                self.parcels.push(parcel);
+            for parcel in mail::parcels(message, origin, who, self.scratch)? {
+                if parcel.entries.is_empty() && parcel.owner.is_none() {
+                    let origin = parcel.origin;
+                    self.warnings.push(format!("{origin} has no attachment and no id: ignored"));
+                } else {
+                    self.parcels.push(parcel);
+                }
             }
             Ok(())
         });

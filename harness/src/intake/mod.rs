@@ -20,7 +20,7 @@ pub mod ids;
 mod kit;
 mod layout;
 pub mod lms;
-mod mail;
+pub mod mail;
 mod mailbox;
 pub mod names;
 mod parcel;

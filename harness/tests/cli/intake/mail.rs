@@ -5,12 +5,12 @@ use base64::Engine;
 use super::class::{BOT, Class, DUE, GREEDY, work};
 use crate::support::Scratch;
 
-const RULES: &str = "subject = 'Maze bots {id}'\ndeclaration = 'This is my own work.'";
-const DECLARED: &str = "Hello.\nThis is my\n  own WORK.";
-const ON_TIME: &str = "24 Oct 2026 19:59:00 +0100";
+pub const RULES: &str = "subject = 'Maze bots {id}'\ndeclaration = 'This is my own work.'";
+pub const DECLARED: &str = "Hello.\nThis is my\n  own WORK.";
+pub const ON_TIME: &str = "24 Oct 2026 19:59:00 +0100";
 
 /// The sender's own `Date` and lower `Received` headers always claim to be early.
-fn mail(id: &str, subject: &str, received: &str, body: &str, source: &str) -> String {
+pub fn mail(id: &str, subject: &str, received: &str, body: &str, source: &str) -> String {
     let attachment = base64::engine::general_purpose::STANDARD.encode(work(id, source));
     format!(
         "Received: from a.example by mail.example.edu;\n\t{received}\n\
@@ -22,11 +22,11 @@ fn mail(id: &str, subject: &str, received: &str, body: &str, source: &str) -> St
     )
 }
 
-fn proper(id: &str, received: &str, source: &str) -> String {
+pub fn proper(id: &str, received: &str, source: &str) -> String {
     mail(id, &format!("Maze bots {id}"), received, DECLARED, source)
 }
 
-fn mailbox(messages: &[String]) -> String {
+pub fn mailbox(messages: &[String]) -> String {
     messages.iter().map(|message| format!("From - Sat Oct 24 10:00:00 2026\n{message}\n")).collect()
 }
 
@@ -49,7 +49,7 @@ fn the_subject_and_the_declaration_are_required() {
                    Content-Type: message/rfc822\n\n";
     class.hand_in("b.eml", format!("{forward}{}\n--outer--\n", proper("u0000007", ON_TIME, BOT)));
     let intake = class.intake();
-    assert_eq!(intake.expect("u0000007", "accepted", "no server's time")["files"][0], GREEDY);
+    assert_eq!(intake.expect("u0000007", "accepted", "forwarded by office@")["files"][0], GREEDY);
     assert_eq!(intake.expect_clean("u0000001")["handed_in"], "2026-10-24T19:59:00+01:00");
     intake.expect("u0000002", "rejected", "not \"Maze bots u0000002\"");
     intake.expect("u0000003", "rejected", "misconduct declaration");

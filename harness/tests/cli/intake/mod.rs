@@ -6,6 +6,7 @@ mod class;
 mod downloads;
 mod export;
 mod forms;
+mod forwards;
 mod lateness;
 mod mail;
 mod roster;
