@@ -73,7 +73,7 @@ impl Export {
         let column = gradebook.mark_column(self.column.as_deref(), &results.title)?;
         let marks: Vec<Mark<'_>> = results.students.iter().map(mark).collect();
         let filled = gradebook.fill(&column, self.out_of, &marks)?;
-        atomic::write(&self.out, &filled.bytes)?;
+        atomic::save(&self.out, &filled.bytes)?;
         if self.column.is_none() && gradebook.lms != Lms::Moodle {
             let title = plain_line(&column.title);
             tell!("note: took `{title}` as this assignment's column; `--column` chooses another");

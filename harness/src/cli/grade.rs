@@ -1,11 +1,16 @@
 //! `botmark grade`
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use anyhow::Context;
+
 use super::{Global, exit_code, keep_apart, nearby};
-use crate::base::atomic;
+use crate::base::atomic::{self, STAGED, cannot_write};
 use crate::base::cache::Cache;
+use crate::base::lock::Lock;
+use crate::base::staged_folder::sweep;
 use crate::base::terminal::show;
 use crate::base::timings::{self, phase};
 use crate::course::Course;
@@ -53,7 +58,7 @@ impl Grade {
         let intake = phase("intake", || course.intake(&submissions))?;
         let decisions =
             Decisions::load(&course.files, &ClassList::before_grading(&course, &intake))?;
-        let _lock = report::Lock::take(&out)?;
+        let _lock = lock(&out)?;
 
         let cache = if self.no_cache { Cache::temporary() } else { Cache::open() };
         let runner = course.runner(self.seed.unwrap_or(course.seed), cache);
@@ -73,7 +78,7 @@ impl Grade {
         })?;
         phase("reports", || results::write(&out, &results).and_then(|()| pages.commit(&results)))?;
         if let Some(file) = &self.timings {
-            atomic::write(file, format!("{:#}\n", timings::report()))?;
+            atomic::save(file, format!("{:#}\n", timings::report()))?;
         }
         show(&format!(
             "{}Marks: {}\nReport: {}\n",
@@ -85,4 +90,19 @@ impl Grade {
             results.students.iter().all(|student| student.status != MarkStatus::NeedsAttention),
         ))
     }
+}
+
+/// Also shows that `out` can be written, before a whole class has run for nothing.
+fn lock(out: &Path) -> anyhow::Result<Lock> {
+    let writable = fs::create_dir_all(out).and_then(|()| Lock::fresh(out, STAGED, ""));
+    let lock = writable.and_then(|_| Lock::take(&out.join(".lock")));
+    let lock = lock.with_context(|| cannot_write(out))?.with_context(|| {
+        format!(
+            "another `botmark grade` is writing to {}\n  fix: wait for it to finish, or choose another `--out`",
+            out.display()
+        )
+    })?;
+    // This run may have nothing to write where a killed one did.
+    out.read_dir()?.flatten().for_each(|folder| sweep(&folder.path(), STAGED));
+    Ok(lock)
 }

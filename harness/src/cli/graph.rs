@@ -1,7 +1,5 @@
 //! `botmark graph`: solve, generate and draw mazes.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,6 +7,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use serde_json::{Value, json};
 
 use super::{is_same_file, seed_or_random};
+use crate::base::atomic;
 use crate::base::input::InputError;
 use crate::base::terminal::{show, tell};
 use crate::kinds::maze::graph::{self, Family, Maze, Optimum};
@@ -117,8 +116,7 @@ fn new(family: Family, seed: Option<u64>, out: Option<&Path>) -> anyhow::Result<
     let text = graph::generate(family, seed_or_random(seed)?).to_toml();
     let Some(out) = out else { return Ok(show(&text)?) };
     // Never over an existing maze: marks may already rest on it.
-    let written = File::create_new(out).and_then(|mut file| file.write_all(text.as_bytes()));
-    Ok(written.map_err(|error| InputError::unwritable(out, &error))?)
+    Ok(atomic::save_new(out, text)?)
 }
 
 fn draw(file: &Path, format: Option<Format>, out: Option<&Path>) -> anyhow::Result<()> {
@@ -138,5 +136,5 @@ fn draw(file: &Path, format: Option<Format>, out: Option<&Path>) -> anyhow::Resu
         Format::Dot => graph::draw::dot(&maze),
     };
     let Some(out) = out else { return Ok(show(&picture)?) };
-    Ok(std::fs::write(out, picture).map_err(|error| InputError::unwritable(out, &error))?)
+    Ok(atomic::save(out, picture)?)
 }

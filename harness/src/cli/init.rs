@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::ensure;
 
 use super::seed_or_random;
+use crate::base::new_folder::NewFolder;
 use crate::base::terminal::show;
 use crate::base::{atomic, templates};
 use crate::course;
@@ -34,11 +35,9 @@ enum Template {
 
 impl Init {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        let is_hidden = |entry: std::io::Result<std::fs::DirEntry>| {
-            entry.is_ok_and(|entry| entry.file_name().to_string_lossy().starts_with('.'))
-        };
+        let folder = NewFolder::claim(&self.dir)?;
         ensure!(
-            !self.dir.read_dir().is_ok_and(|mut entries| !entries.all(is_hidden)),
+            folder.names().iter().all(|name| name.starts_with('.')),
             "{} is not empty\n  fix: name a new folder; nothing was changed",
             self.dir.display()
         );
@@ -58,10 +57,12 @@ impl Init {
                     .map(|(path, maze)| (format!("graphs/{path}"), maze.to_toml())),
             );
         }
-        for (path, text) in files {
-            atomic::write(&self.dir.join(path), text)?;
-        }
-        std::fs::create_dir_all(self.dir.join("submissions"))?;
+        // Someone's own `.gitignore` stays.
+        files.retain(|path, _| !self.dir.join(path).exists());
+        folder.fill(|into| {
+            files.iter().try_for_each(|(path, text)| atomic::write(&into.join(path), text))?;
+            Ok(std::fs::create_dir_all(into.join("submissions"))?)
+        })?;
         show(&format!(
             "Made a course in {}. There, edit {}, run `botmark check`, and give students the kit from `botmark release`.\n",
             self.dir.display(),

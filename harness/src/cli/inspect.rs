@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{Global, graded, keep_apart, nearby};
+use super::{Global, graded, is_same_file, keep_apart, nearby};
 use crate::base::input::key;
-use crate::base::terminal::{plain_line, show};
-use crate::course::Course;
+use crate::base::terminal::{plain_line, quoted_path, show};
+use crate::course::{self, Course};
 use crate::moderation::{self, ClassList, Decisions, INSPECTION_FILE, Worksheet};
 use crate::results::{Results, SourceStore};
 
@@ -40,6 +40,12 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        // The command that was printed for a worksheet must work from wherever it was printed.
+        let around = self.collect.as_ref().filter(|_| global.root().is_err());
+        let around = around.and_then(|sheet| {
+            sheet.ancestors().find(|folder| folder.join(course::FILE).is_file()).map(Path::to_owned)
+        });
+        let global = &Global { course: around.or(global.course.clone()), ..*global };
         let course = global.course()?;
         let path = graded::path(self.results.as_deref(), global)?;
         let mut results = Results::read(&path)?;
@@ -50,7 +56,7 @@ impl Inspect {
         // Marks may have been entered since the last grading.
         Decisions::load(&course.files, &class_list)?.apply(&mut results);
         let store = SourceStore::beside(&path);
-        let done = collected.map_or_else(|| self.write(&course, &results, &store), Ok)?;
+        let done = collected.map_or_else(|| self.write(global, &course, &results, &store), Ok)?;
         let findings = moderation::findings(&results);
         show(&(findings.iter().map(|line| plain_line(line) + "\n").collect::<String>() + &done))?;
         Ok(ExitCode::SUCCESS)
@@ -67,7 +73,7 @@ impl Inspect {
         class_list: &ClassList,
         results: &Results,
     ) -> anyhow::Result<String> {
-        let sheet = if sheet.is_dir() { sheet.join(Worksheet::FILE) } else { sheet.to_owned() };
+        let sheet = Worksheet::filled_in(sheet)?;
         let rows = moderation::collect(&sheet, &course.files, self.marker(), class_list, results)?;
         Ok(format!(
             "{} added to {INSPECTION_FILE}, {} already there, {} without a mark. `botmark grade` applies them.\n",
@@ -77,6 +83,7 @@ impl Inspect {
 
     fn write(
         &self,
+        global: &Global,
         course: &Course,
         results: &Results,
         store: &SourceStore,
@@ -104,10 +111,19 @@ impl Inspect {
             kept => format!("; rows already filled in ({kept}) were kept"),
         };
         let sheet = folder.join(Worksheet::FILE);
+        let elsewhere = global.course.as_ref().filter(|root| {
+            !sheet.starts_with(root) || Course::find().is_ok_and(|here| !is_same_file(&here, root))
+        });
+        let option = |(name, path): (&str, Option<&PathBuf>)| {
+            Some(format!(" {name} {}", quoted_path(path?.display())))
+        };
+        let options = [("--course", elsewhere), ("--results", self.results.as_ref())];
+        let options: String = options.into_iter().filter_map(option).collect();
         Ok(format!(
             "{} to read{kept}. The criteria and the sources are beside the worksheet.\n\
-             Worksheet: {sheet}\nWhen it is filled in: botmark inspect --collect {sheet}\n",
+             Worksheet: {sheet}\nWhen it is filled in: botmark inspect --collect {}{options}\n",
             written.to_read,
+            quoted_path(nearby(&sheet)),
             sheet = nearby(&sheet),
         ))
     }

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
-
 use crate::base::terminal::show;
+use crate::base::{atomic, scratch};
 
 #[derive(clap::Args)]
 pub struct Completions {
@@ -29,9 +28,12 @@ pub struct Man {
 
 impl Man {
     pub fn run(self, commands: clap::Command) -> anyhow::Result<ExitCode> {
-        std::fs::create_dir_all(&self.dir)
-            .and_then(|()| clap_mangen::generate_to(commands, &self.dir))
-            .with_context(|| format!("cannot write to {}", self.dir.display()))?;
+        let pages = scratch::folder("man")?;
+        clap_mangen::generate_to(commands, &pages)?;
+        for page in pages.path().read_dir()? {
+            let page = page?;
+            atomic::write(&self.dir.join(page.file_name()), std::fs::read(page.path())?)?;
+        }
         Ok(ExitCode::SUCCESS)
     }
 }

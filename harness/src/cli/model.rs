@@ -1,7 +1,6 @@
 //! `botmark model`: compile and check any FSP file.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -13,6 +12,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use super::is_same_file;
+use crate::base::atomic;
 use crate::base::input::{InputError, read_text};
 use crate::base::terminal;
 use crate::base::terminal::tell;
@@ -142,11 +142,7 @@ impl Check {
         if is_same_file(path, &self.file) {
             return Err(InputError::new(path, None, "is the model itself", "choose another name"));
         }
-        let written = File::create(path).map(BufWriter::new).and_then(|mut out| {
-            write(&mut out)?;
-            out.flush()
-        });
-        written.map_err(|error| InputError::unwritable(path, &error))
+        atomic::save_with(path, write)
     }
 }
 

@@ -9,6 +9,7 @@ use anyhow::{Context, ensure};
 use super::{Global, exit_code, seed_or_random};
 use crate::base::cache::Cache;
 use crate::base::luck::Luck;
+use crate::base::scratch;
 use crate::base::terminal::{plain, show, tell};
 use crate::base::{Sources, atomic, templates};
 use crate::course::{Course, Exercise};
@@ -122,7 +123,7 @@ fn built_in() -> anyhow::Result<Option<(tempfile::TempDir, Course)>> {
     if files.is_empty() {
         return Ok(None);
     }
-    let folder = tempfile::tempdir()?;
+    let folder = scratch::folder("course")?;
     for (path, text) in files {
         if !path.starts_with("submissions/") {
             atomic::write(&folder.path().join(path), text.replace("{{ seed }}", "0"))?;

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
 use super::{Global, graded, nearby};
+use crate::base::atomic::cannot_write;
 use crate::base::cache::Cache;
-use crate::base::terminal::{plain_line, show};
+use crate::base::lock::Lock;
+use crate::base::terminal::{plain_line, quoted_path, show};
 use crate::course::Course;
 use crate::moderation::changes;
 use crate::pipeline;
@@ -44,6 +46,10 @@ impl Publish {
         );
 
         let root = global.root()?;
+        let lock =
+            Lock::take(&root.join(".botmark-publish")).with_context(|| cannot_write(&root))?;
+        let _lock =
+            lock.context("another `botmark publish` is running\n  fix: wait for it to finish")?;
         // Marks that were made afresh owe nothing to an earlier publication, whatever its state.
         let is_frozen = reviewed.frozen_by.is_some();
         let earlier = Publication::current(&root)
@@ -70,7 +76,7 @@ impl Publish {
              {}To rerun it for an appeal: botmark grade --course {}\n",
             nearby(&publication.folder),
             since.unwrap_or_default(),
-            nearby(&publication.course())
+            quoted_path(nearby(&publication.course()))
         ))?;
         Ok(ExitCode::SUCCESS)
     }

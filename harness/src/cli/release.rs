@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use super::Global;
 use crate::base::terminal::{show, tell};
-use crate::kit::{Kit, check_destination};
+use crate::kit::{Kit, claim_destination};
 use crate::language::rust::build::Toolchain;
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Release {
 impl Release {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let course = global.course()?;
-        check_destination(&self.dir, &course.root)?;
+        let folder = claim_destination(&self.dir, &course.root)?;
         let rustc = match &course.rustc {
             Some(release) => release.clone(),
             None => Toolchain::find(&course.root)
@@ -31,7 +31,8 @@ impl Release {
                 .to_owned(),
         };
         let pin = !self.no_pin && can_select(&rustc);
-        Kit::of(&course, &rustc, pin)?.write(&self.dir)?;
+        let kit = Kit::of(&course, &rustc, pin)?;
+        folder.fill(|into| kit.write(into))?;
         if !pin && !self.no_pin {
             tell!(
                 "note: the kit has no rust-toolchain.toml, which would stop cargo on a machine like \

@@ -40,6 +40,8 @@ pub struct Submit {
 
 impl Submit {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
+        // A full stdout must neither stop the delivery nor lose the receipt.
+        crate::base::terminal::fall_back_to_stderr();
         let course = global.course()?;
         let path = self.path.clone().unwrap_or_else(|| course.enclosing_work());
         // Packing makes the repairs that a strict course would not.

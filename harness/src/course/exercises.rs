@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use crate::base::defaults::{Defaults, read_over};
-use crate::base::input::{InputError, TomlFile, nearest, percent};
+use crate::base::input::{InputError, TomlFile, nearest, pasted, percent};
 use crate::exercise::{Kind, Setup};
 use crate::intake::{Roster, SlipAllowance};
 use crate::kinds::{KINDS, KindEntry};
@@ -145,7 +145,7 @@ fn checked_file(toml: &TomlFile, file: Spanned<String>) -> Result<String, InputE
     let path = file.get_ref().replace('\\', "/");
     let is_name =
         |part: &str| !part.is_empty() && !part.starts_with(['.', '-', '@']) && !part.contains(':');
-    match path.split('/').all(is_name) {
+    match path.split('/').all(is_name) && pasted(&path).is_none() {
         true => Ok(path),
         false => Err(toml.error(
             file.span(),

@@ -4,6 +4,8 @@ use regex::Regex;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use crate::base::input::pasted;
+
 const LONGEST_ID: usize = 64;
 
 /// The shape of the course's ids. With no pattern, a hand-in's whole name is its id.
@@ -19,6 +21,10 @@ struct Shape {
 impl<'de> Deserialize<'de> for IdPattern {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let pattern = String::deserialize(from)?;
+        // `[0–9]` would compile, and fit almost nobody.
+        if pasted(&pattern).is_some() {
+            return Err(D::Error::custom(format!("no id would fit `{pattern}`")));
+        }
         let compile = |flags: &str| {
             Regex::new(&format!("^(?{flags}:{pattern})$")).map_err(|_| {
                 let cause =

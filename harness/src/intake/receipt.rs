@@ -16,8 +16,10 @@ use jiff::Timestamp;
 use super::files::{Entry, Reader};
 use super::parcel::{Arrival, Parcel};
 use super::{Policy, Route, ids, names};
+use crate::base::atomic::STAGED;
 use crate::base::digest::hash;
 use crate::base::input::decode;
+use crate::base::staged_folder::StagedFolder;
 use crate::results::Receipt;
 
 pub(super) const ATTEMPTS: &str = ".attempts/";
@@ -45,7 +47,7 @@ pub fn deliver(
     };
     let attempts = drop_folder.join(format!("{id}{ATTEMPTS}"));
     fs::create_dir_all(&attempts)?;
-    let staging = tempfile::Builder::new().prefix(".delivering").tempdir_in(&attempts)?;
+    let staging = StagedFolder::new(&attempts, STAGED)?;
     let (attempt, copy) = (staging.path().join("attempt"), staging.path().join("copy"));
     let (zip_name, json) = (format!("{id}.zip"), serde_json::to_vec_pretty(&receipt)?);
     fs::create_dir(&attempt)?;

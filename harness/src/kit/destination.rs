@@ -3,13 +3,15 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
+
+use crate::base::new_folder::NewFolder;
 
 /// What the course reads, and would mistake a kit's files for.
 const COURSE_FOLDERS: [&str; 4] = ["graphs", "solution", "starter", "submissions"];
 
 /// Refuses a folder that could hold someone's work, or that is one of the course's inputs.
-pub fn check_destination(folder: &Path, course: &Path) -> anyhow::Result<()> {
+pub fn claim_destination(folder: &Path, course: &Path) -> anyhow::Result<NewFolder> {
     let unusable = || format!("cannot use {} as a folder", folder.display());
     let real = resolved(folder).with_context(unusable)?;
     for name in COURSE_FOLDERS {
@@ -19,21 +21,14 @@ pub fn check_destination(folder: &Path, course: &Path) -> anyhow::Result<()> {
             folder.display()
         );
     }
-    let entries = match real.read_dir() {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-        entries => entries.with_context(unusable)?,
-    };
-    for entry in entries {
-        let name = entry.with_context(unusable)?.file_name();
-        if name != ".git" && name != ".DS_Store" {
-            bail!(
-                "{} is not empty, and may hold a student's work\n  fix: name a new folder; nothing \
-                 was written",
-                folder.display()
-            );
-        }
-    }
-    Ok(())
+    ensure!(real.is_dir() || !real.exists(), unusable());
+    let claimed = NewFolder::claim(&real)?;
+    ensure!(
+        claimed.names().iter().all(|name| name == ".git" || name == ".DS_Store"),
+        "{} is not empty, and may hold a student's work\n  fix: name a new folder; nothing was written",
+        folder.display()
+    );
+    Ok(claimed)
 }
 
 /// `path` without links or `..`, whether or not it exists yet.

@@ -16,10 +16,10 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 
 pub use changes::watch;
-pub use destination::{check_destination, resolved};
+pub use destination::{claim_destination, resolved};
 pub use pack::pack;
 
-use crate::base::{Sources, atomic, templates};
+use crate::base::{Sources, atomic, scratch, templates};
 use crate::course::{self, Course};
 use crate::kinds::KINDS;
 
@@ -42,7 +42,7 @@ impl Kit {
         files.extend(reference::files(course));
         handout::check_secrets(course, &files)?;
 
-        let (kit, trial) = (Self(files), tempfile::tempdir()?);
+        let (kit, trial) = (Self(files), scratch::folder("kit")?);
         kit.write(trial.path())?;
         Course::load(trial.path(), None).map_err(|error| {
             anyhow::anyhow!(

@@ -1,5 +1,6 @@
 //! A student's work as the zip that the course asks for.
 
+use std::collections::BTreeSet;
 use std::io::{Cursor, Write};
 
 use anyhow::{Context, ensure};
@@ -7,6 +8,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::Files;
+use crate::base::scratch;
 use crate::course::Course;
 use crate::intake::Work;
 
@@ -23,21 +25,22 @@ pub fn pack(id: &str, work: &Work, course: &Course) -> anyhow::Result<Packed> {
     let sources = work.sources()?;
     let mut files: Files =
         sources.iter().map(|(path, text)| (path.clone(), text.clone().into_bytes())).collect();
+    // Many machines cannot unpack two names that differ only in case.
+    let mut taken: BTreeSet<String> = files.keys().map(|path| path.to_lowercase()).collect();
     for document in work.documents() {
         let bytes = work.read_document(&document.path);
         let bytes = bytes.with_context(|| format!("cannot read {}", document.path))?;
-        let mut path = match document.path.starts_with(DOCUMENTATION) {
-            true => document.path,
-            false => format!("{DOCUMENTATION}{}", document.path),
-        };
-        while files.contains_key(&path) {
+        let inside = document.path.split_at_checked(DOCUMENTATION.len());
+        let inside = inside.filter(|(top, _)| top.eq_ignore_ascii_case(DOCUMENTATION));
+        let mut path = format!("{DOCUMENTATION}{}", inside.map_or(&*document.path, |(_, it)| it));
+        while !taken.insert(path.to_lowercase()) {
             path.insert_str(DOCUMENTATION.len(), "more/");
         }
         files.insert(path, bytes);
     }
     let zip = zip(id, &files)?;
 
-    let folder = tempfile::tempdir()?;
+    let folder = scratch::folder("pack")?;
     let trial = folder.path().join(format!("{id}.zip"));
     std::fs::write(&trial, &zip)?;
     let taken = course.work(&trial)?;

@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use anyhow::Context;
+
 use super::class_list::{self, ClassList};
 use crate::base::arithmetic::format_mark;
-use crate::base::atomic;
+use crate::base::atomic::{self, cannot_write};
 use crate::base::input::{CourseFiles, InputError, Row, Sheet, Table};
+use crate::base::lock::Lock;
 use crate::intake::nearly_equal;
 use crate::results::{Answer, Inspection, Results, Student};
 
@@ -168,6 +171,8 @@ pub fn collect(
     class_list: &ClassList,
     results: &Results,
 ) -> anyhow::Result<Collected> {
+    let lock = Lock::wait(&files.root().join(".botmark-collect"));
+    let _lock = lock.with_context(|| cannot_write(files.root()))?;
     let found = files.find_table(&TABLE)?;
     let known = found.as_ref().map_or(Ok(Vec::new()), |path| read(path, class_list))?;
     let (mut collected, mut new) = (Collected::default(), Vec::new());
@@ -212,7 +217,7 @@ pub fn collect(
             return Err(InputError::new(path, None, cause, fix).into());
         }
         let bytes = Sheet::extended(file.as_ref(), &COLUMNS, new.into_iter().map(cells))?;
-        atomic::write(&found.unwrap_or_else(|| files.root().join(FILE)), bytes)?;
+        atomic::save(&found.unwrap_or_else(|| files.root().join(FILE)), bytes)?;
     }
     Ok(collected)
 }

@@ -1,18 +1,22 @@
 //! A folder for one marker: the rows to fill in, the criteria, and the sources to read.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::Context;
 
 use super::anonymity::{self, Mask};
 use super::inspections::{self, COLUMNS};
-use crate::base::atomic;
-use crate::base::input::{Sheet, read_text};
+use crate::base::atomic::{self, cannot_write, folder_of};
+use crate::base::input::{CourseFiles, InputError, Row, Sheet, read_text};
+use crate::base::lock::Lock;
 use crate::base::luck::Luck;
+use crate::base::terminal::{quoted_path, warn_once};
 use crate::course::Course;
 use crate::results::{Answer, Results, SourceStore, Student};
 
+const LOCK: &str = ".botmark-inspect";
 const CRITERIA: &str = "criteria.md";
 const CRITERIA_LIMIT: u64 = 1 << 20;
 
@@ -35,6 +39,44 @@ pub struct Written {
 impl Worksheet<'_> {
     pub const FILE: &'static str = "worksheet.csv";
 
+    /// The file to collect, given a worksheet or its folder. A marker may have saved the marks as a
+    /// workbook, or under another name, beside the blank one.
+    pub fn filled_in(given: &Path) -> Result<PathBuf, InputError> {
+        let marks = |path: &Path| {
+            let mark = |row: Row| {
+                Some((row.get("student_id").to_owned(), row.get("exercise").to_owned()))
+                    .filter(|_| !row.get("mark").is_empty())
+            };
+            let sheet = inspections::read_sheet(path);
+            BTreeSet::from_iter(sheet.iter().flat_map(Sheet::rows).filter_map(mark))
+        };
+        let is_folder = given.is_dir();
+        let is_ours = given.ends_with(Self::FILE);
+        let folder = if is_folder { given } else { folder_of(given) };
+        let mut filled = CourseFiles::new(folder, [].into()).tables_like("worksheet");
+        filled.retain(|path| (is_folder || is_ours) && !marks(path).is_empty());
+        match (is_folder, &filled[..]) {
+            (true, []) => Ok(given.join(Self::FILE)),
+            (true, [only]) => Ok(only.clone()),
+            (true, [first, second, ..]) => {
+                let cause = format!("has marks, as has {}", second.display());
+                Err(InputError::new(first, None, cause, "collect each file by its name"))
+            }
+            (false, _) => {
+                let own = marks(given);
+                for other in filled.iter().filter(|other| !marks(other).is_subset(&own)) {
+                    let command =
+                        format!("botmark inspect --collect {}", quoted_path(other.display()));
+                    warn_once(&format!(
+                        "{} has other marks; to add them: {command}",
+                        other.display()
+                    ));
+                }
+                Ok(given.to_owned())
+            }
+        }
+    }
+
     /// A worksheet in which anything has been entered is only ever added to.
     pub fn write(
         &self,
@@ -43,8 +85,18 @@ impl Worksheet<'_> {
         results: &Results,
         store: &SourceStore,
     ) -> anyhow::Result<Written> {
+        let own = course.files.find_document(CRITERIA)?.map(|it| read_text(&it, CRITERIA_LIMIT));
+        let criteria = own.transpose()?.unwrap_or_else(|| include_str!("criteria.md").to_owned());
+        let lock = fs::create_dir_all(folder).and_then(|()| Lock::wait(&folder.join(LOCK)));
+        let _lock = lock.with_context(|| cannot_write(folder))?;
         let path = folder.join(Self::FILE);
         let earlier = path.exists().then(|| inspections::read_sheet(&path)).transpose()?;
+        if earlier.as_ref().is_some_and(Sheet::is_workbook) {
+            let cause = "is a workbook, which botmark never rewrites";
+            return Err(
+                InputError::new(path, None, cause, "rename it to end in .xlsx or .ods").into()
+            );
+        }
         let rows = || earlier.iter().flat_map(Sheet::rows);
         let kept = rows()
             .filter(|row| !(row.get("mark").is_empty() && row.get("comment").is_empty()))
@@ -84,11 +136,8 @@ impl Worksheet<'_> {
         if kept == 0 || !new.is_empty() {
             let columns = [&COLUMNS[..], &["read"]].concat();
             let bytes = Sheet::extended(earlier.as_ref().filter(|_| kept > 0), &columns, new);
-            atomic::write(&path, bytes.context("cannot lay out the worksheet")?)?;
+            atomic::save(&path, bytes.context("cannot lay out the worksheet")?)?;
         }
-        let own =
-            course.files.find_document(CRITERIA)?.map(|path| read_text(&path, CRITERIA_LIMIT));
-        let criteria = own.transpose()?.unwrap_or_else(|| include_str!("criteria.md").to_owned());
         atomic::write(&folder.join(CRITERIA), criteria)?;
         Ok(Written { to_read, kept })
     }

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use serde::Serialize;
-use tempfile::TempDir;
 
 use super::{COURSE, FOLDER, Publication, archive, checksums, field, locate};
-use crate::base::atomic::{self, Staged};
+use crate::base::atomic::{self, STAGED, Staged};
+use crate::base::staged_folder::StagedFolder;
 use crate::course::Course;
 use crate::exercise::Program;
 use crate::results::{self, Checksums, Manifest, ResolvedCourse, Results, SourceStore};
@@ -16,16 +16,22 @@ use crate::results::{self, Checksums, Manifest, ResolvedCourse, Results, SourceS
 pub struct Draft {
     /// The course that it is published from.
     root: PathBuf,
-    staging: TempDir,
+    staging: StagedFolder,
 }
 
 impl Draft {
-    /// Starts with a copy of the course and its submissions.
+    /// Starts with a copy of the course and its submissions. The caller keeps other publishers out.
     pub fn new(course: &Course, submissions: &Path) -> anyhow::Result<Self> {
         let published = course.root.join(FOLDER);
         let staging = fs::create_dir_all(&published)
-            .and_then(|()| tempfile::Builder::new().prefix(".publishing").tempdir_in(&published))
+            .and_then(|()| StagedFolder::new(&published, STAGED))
             .with_context(|| format!("cannot write in {}", published.display()))?;
+        // What a killed 0.1.0 left.
+        let entries = published.read_dir()?.flatten();
+        for old in entries.filter(|it| it.file_name().to_string_lossy().starts_with(".publishing"))
+        {
+            fs::remove_dir_all(old.path()).ok();
+        }
         let draft = Self { root: course.root.clone(), staging };
         archive::copy(course, submissions, &draft.course())?;
         Ok(draft)

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::base::terminal::quoted;
+
 /// `whose` says which work is meant: a student's id, or the options that `test` was given.
 pub fn replay(whose: &[String], exercise: &str, case: &str, run: Option<u32>) -> String {
     let mut words = Vec::from_iter(whose.iter().map(|word| quoted(word)));
@@ -32,11 +34,6 @@ pub fn options(
         .filter_map(|(name, value)| Some([name.to_owned(), value?]))
         .flatten()
         .collect()
-}
-
-/// Only a NUL cannot be quoted, and no argument can hold one.
-fn quoted(word: &str) -> String {
-    shlex::try_quote(word).unwrap_or("''".into()).into_owned()
 }
 
 #[cfg(test)]

@@ -2,14 +2,12 @@
 
 pub mod closing;
 pub mod command;
-mod lock;
 mod pages;
 pub mod self_test;
 pub mod text_table;
 
 use std::collections::BTreeMap;
 
-pub use lock::Lock;
 pub use pages::{INDEX, Pages, player};
 
 use crate::results::{MarkStatus, Student};

@@ -32,3 +32,4 @@ mod tested;
 mod upgrades;
 mod watch;
 mod workbooks;
+mod writing;

@@ -127,10 +127,7 @@ fn a_killed_run_leaves_whole_reports_and_the_next_gives_the_same_bytes() {
     fs::remove_dir_all(graded.course.path("reports")).unwrap();
     Ran::from(&mut graded.grade(&[])).exits(0);
     graded.is_unchanged();
-    assert_eq!(
-        files(&graded.course.path("tmp")).keys().find(|path| !path.ends_with("claim")),
-        None
-    );
+    assert_eq!(graded.course.path("tmp").read_dir().unwrap().count(), 0);
 }
 
 #[test]

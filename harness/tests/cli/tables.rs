@@ -178,3 +178,51 @@ fn what_a_release_passed_over_moves_no_published_mark_until_it_is_changed() {
     release.write("maze/overrides.xlsx", book(4));
     release.run(&["grade", "--course", "maze"]).exits(2).says("the same job");
 }
+
+#[test]
+fn marks_saved_as_a_workbook_are_collected_and_no_workbook_is_rewritten() {
+    let course = Scratch::greedy();
+    course.hand_in("a1", GREEDY, bot(WANDER));
+    course.run(&["grade"]).exits(0);
+    course.run(&["inspect"]).exits(0);
+    let book = |marker: &str| {
+        xlsx(&[("A", &format!("id,exercise,mark,marker\na1,greedy,number:70,{marker}"))])
+    };
+    course.write("worksheets/all/worksheet.xlsx", book("AB"));
+    let collect = |path: &str| course.run(&["inspect", "--collect", path]);
+    collect("worksheets/all/worksheet.csv").says("--collect worksheets/all/worksheet.xlsx");
+    course.write("inspection.xlsx", book("CD"));
+    collect("worksheets/all").exits(2).says("save it as inspection.csv");
+    assert_eq!(fs::read(course.path("inspection.xlsx")).unwrap(), book("CD"));
+    fs::remove_file(course.path("inspection.xlsx")).unwrap();
+    collect("worksheets/all").exits(0).says("1 added");
+    assert!(course.read("inspection.csv").contains("a1,greedy,70,AB"));
+}
+
+#[test]
+fn what_a_word_processor_puts_in_toml_is_accepted_or_named() {
+    let with_line = |line: &str| Scratch::course(&format!("{line}\n[[exercise]]\nname = 'greedy'"));
+    for (line, named) in [
+        ("title = “Lab”", "curly quote (U+201C)"),
+        ("title = \"Lab”", "curly quote (U+201D)"),
+        ("title = ‘Lab’", "curly quote (U+2018)"),
+        ("title\u{a0}= 'Lab'", "no-break space"),
+        ("\u{200b}title = 'Lab'", "zero-width mark"),
+        ("intake.deadline = 2026–05–08", "dash (U+2013)"),
+        ("intake.student_id = 'u[0–9]{7}'", "dash (U+2013)"),
+        ("intake.time_zone = 'UTC\u{a0}x'", "no-break space"),
+        ("exercise = [{ name = 'greedy', file = 'a–b.rs' }]", "dash"),
+    ] {
+        let course = with_line(line);
+        if line.starts_with("exercise") {
+            course.write("assignment.toml", format!("format = 1\nseed = 7\n{line}"));
+        }
+        course.run(&["intake"]).exits(2).says("assignment.toml:3").says(named);
+    }
+    let course = with_line("title = 'Lab – “one”' # it’s\nintake.student_id = '\u{200b}a[0-9]'");
+    course.hand_in("a1", GREEDY, bot(WANDER));
+    course.run(&["intake"]).exits(0).says("accepted");
+    let maze = course.read("graphs/released/simple.toml");
+    course.write("maze.toml", maze.replace(" -> ", " –> "));
+    course.run(&["graph", "solve", "maze.toml"]).exits(2).says("dash (U+2013)");
+}

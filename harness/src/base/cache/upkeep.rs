@@ -50,9 +50,10 @@ pub fn prune(folder: &Path, bound: u64) {
 }
 
 /// Removes the entries and nothing else, in case `BOTMARK_CACHE` names a folder with other files.
+/// Their private folder stays, since a run may be adding to it.
 pub fn clear(folder: &Path) -> io::Result<()> {
-    match fs::remove_dir_all(folder.join(ENTRIES)) {
+    entries(folder).into_iter().try_for_each(|entry| match fs::remove_file(entry.path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         removed => removed,
-    }
+    })
 }

@@ -128,6 +128,11 @@ impl CourseFiles {
         Ok(Some(chosen.clone()))
     }
 
+    /// Every table under this name or nearly, for a caller with its own way to choose.
+    pub fn tables_like(&self, stem: &str) -> Vec<PathBuf> {
+        self.alike("", stem, &TABLE_TYPES).into_iter().map(|(path, _)| path).collect()
+    }
+
     /// The hashes, by path, of the files in `course` that could be taken for one of its tables or
     /// documents, less those that `is_read` picks out.
     pub fn unread(course: &Path, is_read: impl Fn(&str) -> bool) -> BTreeMap<String, String> {

@@ -9,6 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
 use super::names::{Names, is_wrapper};
+use super::pasted::{pasted, visible};
 use super::{InputError, nearest, read_text};
 
 const SIZE_LIMIT: u64 = 1 << 20;
@@ -40,6 +41,24 @@ impl TomlFile {
         cause: impl Into<String>,
         fix: impl Into<String>,
     ) -> InputError {
+        let cause = match self.pasted_in(span.clone()) {
+            Some(pasted) => format!("{}; {pasted}", cause.into()),
+            None => cause.into(),
+        };
+        self.plain_error(span, cause, fix)
+    }
+
+    /// Looks at the first line of `span` alone, and at no comment.
+    fn pasted_in(&self, span: Range<usize>) -> Option<String> {
+        pasted(self.text.get(span)?.split(['#', '\n']).next()?)
+    }
+
+    fn plain_error(
+        &self,
+        span: Range<usize>,
+        cause: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> InputError {
         let before = self.text.bytes().take(span.start);
         let line = before.filter(|&byte| byte == b'\n').count() + 1;
         InputError::new(&self.path, Some(line), cause, fix).quoting(&self.text, span)
@@ -55,7 +74,18 @@ impl TomlFile {
         DeTable::parse(&self.text).map_err(|error| {
             let fix = "correct the TOML: text goes in straight \"quotes\", lists in [brackets], \
                        decimals take a point, and a key appears once";
-            self.error(error.span().unwrap_or(0..0), error.message(), fix)
+            let span = error.span().unwrap_or(0..0);
+            // The parser may stumble before or after the character that is to blame.
+            let line = self.text.get(..span.start).and_then(|before| before.rfind('\n'));
+            let rest = |start| self.pasted_in(start..self.text.len());
+            match rest(span.start).or_else(|| rest(line.map_or(0, |at| at + 1))) {
+                Some(pasted) => self.plain_error(
+                    span,
+                    pasted,
+                    "retype it, and any like it, in a plain text editor",
+                ),
+                None => self.plain_error(span, error.message(), fix),
+            }
         })
     }
 
@@ -107,7 +137,7 @@ impl TomlFile {
         };
         let span = value.span();
         match value.get_mut() {
-            DeValue::String(text) => *text = spelt(text, span)?.into(),
+            DeValue::String(text) => *text = spelt(&visible(text), span)?.into(),
             DeValue::Array(items) => {
                 items.iter_mut().try_for_each(|item| self.fold_case::<T>(item, path))?;
             }

@@ -86,7 +86,7 @@ impl Replay {
             let page =
                 player::page(title, &warnings, &[Showing::new(&exercise.name, &case, &replay)?])?;
             match &self.out {
-                Some(out) => atomic::write(out, page).map(|()| tell!("Player: {}", nearby(out)))?,
+                Some(out) => atomic::save(out, page).map(|()| tell!("Player: {}", nearby(out)))?,
                 None => popup::open(&page)?,
             }
         } else {
