@@ -21,3 +21,4 @@ mod publication;
 mod report;
 pub mod results;
 pub mod sandbox;
+mod similarity;

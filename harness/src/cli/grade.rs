@@ -1,16 +1,11 @@
 //! `botmark grade`
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
-
-use super::{Global, exit_code, keep_apart, nearby};
-use crate::base::atomic::{self, STAGED, cannot_write};
+use super::{Global, exit_code, graded, keep_apart, nearby, similarity};
+use crate::base::atomic;
 use crate::base::cache::Cache;
-use crate::base::lock::Lock;
-use crate::base::staged_folder::sweep;
 use crate::base::terminal::show;
 use crate::base::timings::{self, phase};
 use crate::course::Course;
@@ -58,7 +53,7 @@ impl Grade {
         let intake = phase("intake", || course.intake(&submissions))?;
         let decisions =
             Decisions::load(&course.files, &ClassList::before_grading(&course, &intake))?;
-        let _lock = lock(&out)?;
+        let _lock = graded::lock(&out)?;
 
         let cache = if self.no_cache { Cache::temporary() } else { Cache::open() };
         let runner = course.runner(self.seed.unwrap_or(course.seed), cache);
@@ -71,18 +66,34 @@ impl Grade {
         }
         // It holds a second copy of the class's results.
         drop(published);
+        let similar = phase("similarity", || {
+            similarity::after_grading(&runner, &course, &intake, &mut results, &out)
+        });
         let pages = phase("pages", || {
             let recorder = pipeline::Recorder::new(&runner, &course, &intake, &results);
             let clips = |student: &_, work: &_| recorder.clips(student, work);
-            report::Pages::stage(&out, &runner.cache, &course.feedback, &intake, &results, clips)
+            report::Pages::stage(
+                &out,
+                &runner.cache,
+                &course.feedback,
+                &intake,
+                &results,
+                similar.as_ref(),
+                clips,
+            )
         })?;
         phase("reports", || results::write(&out, &results).and_then(|()| pages.commit(&results)))?;
         if let Some(file) = &self.timings {
             atomic::save(file, format!("{:#}\n", timings::report()))?;
         }
         show(&format!(
-            "{}Marks: {}\nReport: {}\n",
+            "{}{}Marks: {}\nReport: {}\n",
             closing::summary(&results),
+            similar
+                .filter(|_| course.similarity.with_grade)
+                .as_ref()
+                .map(report::similar_work::count)
+                .unwrap_or_default(),
             nearby(&out.join(results::MARKS)),
             nearby(&out.join(report::INDEX))
         ))?;
@@ -90,19 +101,4 @@ impl Grade {
             results.students.iter().all(|student| student.status != MarkStatus::NeedsAttention),
         ))
     }
-}
-
-/// Also shows that `out` can be written, before a whole class has run for nothing.
-fn lock(out: &Path) -> anyhow::Result<Lock> {
-    let writable = fs::create_dir_all(out).and_then(|()| Lock::fresh(out, STAGED, ""));
-    let lock = writable.and_then(|_| Lock::take(&out.join(".lock")));
-    let lock = lock.with_context(|| cannot_write(out))?.with_context(|| {
-        format!(
-            "another `botmark grade` is writing to {}\n  fix: wait for it to finish, or choose another `--out`",
-            out.display()
-        )
-    })?;
-    // This run may have nothing to write where a killed one did.
-    out.read_dir()?.flatten().for_each(|folder| sweep(&folder.path(), STAGED));
-    Ok(lock)
 }

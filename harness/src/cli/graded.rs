@@ -1,11 +1,15 @@
-//! Finding and reading the results of an earlier grading.
+//! The reports' folder: locking it, and reading the results of an earlier grading.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
 use super::Global;
+use crate::base::atomic::{STAGED, cannot_write};
 use crate::base::input::InputError;
+use crate::base::lock::Lock;
+use crate::base::staged_folder::sweep;
 use crate::moderation::did_you_mean;
 use crate::results::{self, Results, Student};
 
@@ -36,4 +40,19 @@ pub fn student<'a>(results: &'a Results, id: &str) -> anyhow::Result<&'a Student
         let fix = did_you_mean(id, ids).unwrap_or("use an id from marks.csv".to_owned());
         format!("the results have no student `{id}`\n  fix: {fix}")
     })
+}
+
+/// Also shows that `out` can be written, before a whole class has run for nothing.
+pub fn lock(out: &Path) -> anyhow::Result<Lock> {
+    let writable = fs::create_dir_all(out).and_then(|()| Lock::fresh(out, STAGED, ""));
+    let lock = writable.and_then(|_| Lock::take(&out.join(".lock")));
+    let lock = lock.with_context(|| cannot_write(out))?.with_context(|| {
+        format!(
+            "another `botmark grade` or `similarity` is writing to {}\n  fix: wait for it to finish, or choose another `--out`",
+            out.display()
+        )
+    })?;
+    // This run may have nothing to write where a killed one did.
+    out.read_dir()?.flatten().for_each(|folder| sweep(&folder.path(), STAGED));
+    Ok(lock)
 }

@@ -20,6 +20,7 @@ mod popup;
 mod publish;
 mod release;
 mod replay;
+mod similarity;
 mod submit;
 mod test;
 mod watch;
@@ -71,6 +72,8 @@ enum Command {
     Publish(publish::Publish),
     /// Say whose mark moved, and why
     Diff(diff::Diff),
+    /// Find work that is unusually like a classmate's, a solution or an earlier year's
+    Similarity(similarity::Similarity),
     /// Derive one student's mark, step by step
     Explain(explain::Explain),
     /// Build, run and score one submission
@@ -178,6 +181,7 @@ impl Command {
             Self::Inspect(inspect) => inspect.run(global),
             Self::Publish(publish) => publish.run(global),
             Self::Diff(diff) => diff.run(global),
+            Self::Similarity(similarity) => similarity.run(global),
             Self::Explain(explain) => explain.run(global),
             Self::Test(test) => test.run(global),
             Self::Submit(submit) => submit.run(global),

@@ -26,7 +26,7 @@ use crate::results::{BuiltIns, Disclosure, Grades, Rules};
 
 pub const FILE: &str = "assignment.toml";
 /// The tables of that file which have defaults, besides the exercises.
-const SECTIONS: [&str; 4] = ["intake", "marking", "quality", "feedback"];
+const SECTIONS: [&str; 5] = ["similarity", "intake", "marking", "quality", "feedback"];
 
 pub struct Course {
     pub root: PathBuf,
@@ -43,6 +43,7 @@ pub struct Course {
     pub grades: Grades,
     pub thresholds: Thresholds,
     pub feedback: Disclosure,
+    pub similarity: SimilaritySettings,
     pub exercises: Vec<Exercise>,
     /// What students are given to start from, in the hand-in layout.
     pub starter: Sources,
@@ -65,9 +66,18 @@ struct Assignment {
     grades: Grades,
     quality: Thresholds,
     feedback: Disclosure,
+    similarity: SimilaritySettings,
     /// Read by `exercises`, since each kind has keys of its own.
     #[serde(rename = "exercise")]
     _exercises: Vec<Spanned<IgnoredAny>>,
+}
+
+/// The `[similarity]` table.
+#[derive(Deserialize)]
+pub struct SimilaritySettings {
+    pub with_grade: bool,
+    /// Earlier years' submissions or courses, relative to the course.
+    pub earlier: Vec<PathBuf>,
 }
 
 impl Course {
@@ -119,6 +129,7 @@ impl Course {
             grades: assignment.grades,
             thresholds: assignment.quality,
             feedback: assignment.feedback,
+            similarity: assignment.similarity,
             starter: built_ins::folder_or(&root.join("starter"), &built_ins.starter)?,
             built_ins,
             exercises,

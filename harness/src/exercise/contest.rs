@@ -35,4 +35,13 @@ pub struct Standings {
     pub students: Vec<Figures>,
     /// Players that are not students', by name.
     pub house: Vec<(String, Figures)>,
+    pub favouritism: Vec<Favouritism>,
+}
+
+/// One program treats another far better than it treats the rest. Both are places in the field.
+#[derive(Serialize, Deserialize)]
+pub struct Favouritism {
+    pub giver: usize,
+    pub taker: usize,
+    pub why: String,
 }

@@ -16,7 +16,7 @@ pub mod tournament;
 pub use brief::fill_in;
 pub use builder::{Builder, Program};
 pub use clip::ClipKeys;
-pub use contest::{Contest, Standings};
+pub use contest::{Contest, Favouritism, Standings};
 pub use handout::Handout;
 pub use overtime::Overtime;
 pub use referee::{

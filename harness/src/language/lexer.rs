@@ -1,6 +1,10 @@
 //! Words, literals and marks in any text, whether or not it compiles. It suits every language that
 //! has C's comments and quotes.
 
+/// In an outline, these stand for any name of the author's own, and for any text.
+pub const NAME: &str = "<name>";
+pub const TEXT: &str = "<text>";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Class {
     Word,

@@ -5,9 +5,12 @@ pub mod lexer;
 pub mod quality;
 pub mod rust;
 
+use std::collections::BTreeSet;
+
 use crate::base::Sources;
 use crate::base::digest::Digest;
 use crate::results::Quality;
+use lexer::Lexeme;
 use quality::Thresholds;
 
 /// What can be said of source text without running it.
@@ -17,6 +20,20 @@ pub trait Language: Sync {
 
     /// Whether two texts differ only in comments and spacing.
     fn same_tokens(&self, text: &str, other: &str) -> bool;
+
+    /// Each file's lexemes, less all that a copier can change for free. It need not compile.
+    fn outline<'a>(&self, files: &'a Sources) -> Vec<Vec<Lexeme<'a>>>;
+
+    /// How many lexemes of an outline must match in a row to mean anything. Junk between statements
+    /// leaves most runs this short whole.
+    fn telling_run(&self) -> usize {
+        5
+    }
+
+    /// The paths that `root` may lead to, itself included, judged by the text alone.
+    fn reached_from(&self, root: &str, _sources: &Sources) -> BTreeSet<String> {
+        BTreeSet::from([root.to_owned()])
+    }
 
     /// A hash that is equal for programs which differ only in comments and layout.
     fn essence(&self, _code: &[u8], files: &Sources) -> String {

@@ -7,6 +7,7 @@ mod exercise;
 mod tests;
 mod total;
 
+pub use benchmark::percentile;
 pub use derivation::{Derivation, Step};
 pub use exercise::mark_answer;
 

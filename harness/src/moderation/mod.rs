@@ -1,7 +1,7 @@
 //! People's say in the marks: `overrides.csv`, `inspection.csv` and `holds.csv`, and the means to
 //! fill and check them. The first two are applied after every bot has run, so changing them runs none again.
 
-mod anonymity;
+pub mod anonymity;
 mod changes;
 mod class_list;
 mod holds;

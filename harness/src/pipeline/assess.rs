@@ -148,7 +148,7 @@ fn reference(
     if !solution.contains_key(&exercise.file) {
         return Ok(None);
     }
-    let Build { files, code } = exercise.kind.build(runner, &exercise.file, &solution)?;
+    let Build { files, code, .. } = exercise.kind.build(runner, &exercise.file, &solution)?;
     code.ok().map(|code| run(runner, exercise, &Program::new(code, files))).transpose()
 }
 

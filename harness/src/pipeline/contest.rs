@@ -5,9 +5,9 @@ use crate::base::digest::Digest;
 use crate::base::progress;
 use crate::base::timings::phase;
 use crate::course::Exercise;
-use crate::exercise::{Contest, Program, Runner, Standings};
+use crate::exercise::{Contest, Favouritism, Program, Runner, Standings};
 use crate::publication::field_hash;
-use crate::results::{Answer, Audience, ExerciseSummary, Table};
+use crate::results::{Answer, Audience, ExerciseSummary, Favour, Table};
 
 pub struct Entry<'a> {
     pub id: &'a str,
@@ -65,13 +65,19 @@ pub fn hold(
             return None;
         }
     };
-    let mut rows = Vec::new();
+    let (mut rows, mut names) = (Vec::new(), vec![Vec::new(); field.len()]);
     for (id, answer) in entrants {
         let place =
             field.partition_point(|program| Some(&program.hash) < answer.code_hash.as_ref());
         answer.record(standings.performances[place].clone());
+        names[place].push(id.to_owned());
         rows.push((id.to_owned(), standings.students[place].clone()));
     }
+    let named = |Favouritism { giver, taker, why }| {
+        let (givers, takers) = (names[giver].clone(), names[taker].clone());
+        Favour { exercise: exercise.name.clone(), givers, takers, why }
+    };
+    summary.favours = standings.favouritism.into_iter().map(named).collect();
     rows.extend(
         standings.house.into_iter().map(|(name, figures)| (format!("{name} (house)"), figures)),
     );

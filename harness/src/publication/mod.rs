@@ -130,6 +130,7 @@ impl Publication {
             {
                 exercise.benchmarks = published.benchmarks.clone();
                 exercise.tables.clone_from(&published.tables);
+                exercise.favours.clone_from(&published.favours);
                 exercise.field.clone_from(&published.field);
             }
         }

@@ -31,6 +31,9 @@ pub fn summary(results: &Results) -> String {
             );
         }
     }
+    for favour in results.exercises.iter().flat_map(|exercise| &exercise.favours) {
+        text += &format!("note: {}\n", plain_line(&favour.sentence()));
+    }
     for warning in &results.warnings {
         text += &format!("warning: {}\n", plain_line(warning));
     }

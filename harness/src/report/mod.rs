@@ -4,11 +4,12 @@ pub mod closing;
 pub mod command;
 mod pages;
 pub mod self_test;
+pub mod similar_work;
 pub mod text_table;
 
 use std::collections::BTreeMap;
 
-pub use pages::{INDEX, Pages, player};
+pub use pages::{INDEX, Pages, player, similarity};
 
 use crate::results::{MarkStatus, Student};
 

@@ -20,6 +20,7 @@ mod publication;
 mod quality;
 mod receipt;
 mod rules;
+mod similarity;
 mod source_store;
 mod student_view;
 mod terms;
@@ -47,6 +48,7 @@ pub use publication::{BuiltIns, Checksums, Manifest, ResolvedCourse, Seat};
 pub use quality::{Finding, Metric, Quality};
 pub use receipt::Receipt;
 pub use rules::Rules;
+pub use similarity::{Cluster, Exhibit, Favour, Pair, Passage, Similarity};
 pub use source_store::SourceStore;
 pub use student_view::{
     AnswerView, CaseDetails, CaseView, Comparison, ExerciseView, HandInView, StudentView,
@@ -98,6 +100,9 @@ pub struct ExerciseSummary {
     pub tables: Vec<Table>,
     /// Groups of students whose work compiled to the same code.
     pub identical: Vec<Vec<String>>,
+    /// In a contest, signs of collusion.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub favours: Vec<Favour>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -159,6 +164,7 @@ impl ExerciseSummary {
             field: None,
             tables: Vec::new(),
             identical: Vec::new(),
+            favours: Vec::new(),
         }
     }
 }

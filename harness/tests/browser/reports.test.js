@@ -195,3 +195,26 @@ test("no page is wider than the window, light or dark", async () => {
     }
   }
 });
+
+test("a pair's passages lead to their matches, stay text, and print in full", async () => {
+  const copied = new Course("copied", `title = '${MARKUP}'\n[similarity]\nwith_grade = true\n[[exercise]]\nname = 'greedy'`);
+  for (const id of ["u0000001", "u0000002"]) copied.copy("submissions/u6104822/code", `submissions/${id}/code`);
+  copied.copy("submissions/u6157308/code", "submissions/u0000003/code");
+  const padding = Array.from({ length: 200 }, (_, line) => `// ${line} ${MARKUP}\n`).join("");
+  const file = `submissions/u0000002/${GREEDY}`;
+  copied.write(file, padding + fs.readFileSync(`${copied.root}/${file}`, "utf8").replaceAll("//!", "//"));
+  copied.write("holds.csv", "student_id\nu0000002");
+  copied.run("grade");
+  await visit(copied.url("reports/index.html"), async (page) => {
+    assert.equal(await page.locator("#marks .badge.held").count(), 1);
+    await page.locator("#similarity").getByRole("link", { name: "u0000001 and u0000002" }).click();
+    assert.match(await page.locator("#why").innerText(), /100% of what is uncommon/);
+    const last = await page.locator(".links a").last().innerText();
+    await page.locator(`#a-${last}`).click();
+    const [own, match] = await Promise.all(["a", "b"].map((side) => page.locator(`#${side}-${last}`).boundingBox()));
+    assert.ok(Math.abs(own.y - match.y) < 2, `${own.y} and ${match.y}`);
+    await page.emulateMedia({ media: "print" });
+    const hidden = await page.locator(".code").evaluateAll((all) => all.map((it) => it.scrollHeight - it.clientHeight));
+    assert.deepEqual(hidden, [0, 0]);
+  });
+});

@@ -22,6 +22,7 @@ mod replay;
 mod reports;
 mod secrecy;
 mod self_test;
+mod similarity;
 mod student_program;
 mod submit;
 mod support;

@@ -103,7 +103,11 @@ impl Builder for ProcessModel {
             error.faults[0].place = place;
             error
         });
-        Ok(Build { files: Sources::from([(file.to_owned(), text.clone())]), code })
+        Ok(Build {
+            files: Sources::from([(file.to_owned(), text.clone())]),
+            code,
+            opcodes: String::new(),
+        })
     }
 
     fn language(&self) -> &'static dyn Language {

@@ -1,14 +1,18 @@
 //! Rust, compiled to wasm.
 
 pub mod build;
+mod outline;
 mod package;
 pub mod quality;
 pub mod references;
 mod wasm;
 
+use std::collections::BTreeSet;
+
 pub use package::Package;
 
 use super::Language;
+use super::lexer::Lexeme;
 use super::quality::Thresholds;
 use crate::base::Sources;
 use crate::results::Quality;
@@ -22,6 +26,14 @@ impl Language for Rust {
 
     fn same_tokens(&self, text: &str, other: &str) -> bool {
         quality::same_tokens(text, other)
+    }
+
+    fn outline<'a>(&self, files: &'a Sources) -> Vec<Vec<Lexeme<'a>>> {
+        outline::of(files)
+    }
+
+    fn reached_from(&self, root: &str, sources: &Sources) -> BTreeSet<String> {
+        references::reached_from(root, sources)
     }
 
     fn essence(&self, code: &[u8], files: &Sources) -> String {

@@ -8,6 +8,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::Sources;
+
 static MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"mod\s+(?:r#)?(\$?\w+)\s*[;{]"));
 static TOP_MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(?:pub )?mod (\w+);"));
 static INCLUDED: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,4 +40,19 @@ pub fn plain_modules(text: &str) -> impl Iterator<Item = &str> {
 /// The paths in `include!`, `include_str!`, `include_bytes!` and `#[path]`, with `/`.
 pub fn included_paths(text: &str) -> impl Iterator<Item = String> {
     INCLUDED.captures_iter(text).map(|c| c[1].replace('\\', "/"))
+}
+
+/// `root`, and the files that are named like a module which it or one of them declares.
+pub fn reached_from(root: &str, sources: &Sources) -> BTreeSet<String> {
+    let (mut reached, mut waiting) = (BTreeSet::from([root.to_owned()]), vec![root]);
+    while let Some(text) = waiting.pop().and_then(|path| sources.get(path)) {
+        let declared = module_names(text);
+        for path in sources.keys() {
+            let stem = path.trim_end_matches(".rs").trim_end_matches("/mod").rsplit('/').next();
+            if stem.is_some_and(|name| declared.contains(name)) && reached.insert(path.clone()) {
+                waiting.push(path);
+            }
+        }
+    }
+    reached
 }

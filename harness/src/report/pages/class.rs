@@ -4,12 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::similarity::Overview;
 use crate::base::arithmetic::{format_mark, mean};
 use crate::report::{count_by_status, marked_totals};
 use crate::results::{
-    Answer, Case, CompileError, ExerciseSummary, MarkStatus, Provenance, Results, Student, Table,
+    Answer, Case, CompileError, ExerciseSummary, Favour, MarkStatus, Provenance, Results,
+    Similarity, Student, Table,
 };
 
+const SIMILAR_PAIRS: usize = 10;
 const BANDS: usize = 10;
 
 #[derive(Serialize)]
@@ -27,6 +30,9 @@ pub struct View<'a> {
     ids: BTreeMap<&'a str, bool>,
     exercises: Vec<Exercise<'a>>,
     faults: Vec<Slip<'a>>,
+    similarity: Option<Overview<'a>>,
+    /// The work has changed since it was compared.
+    is_similarity_stale: bool,
     has_moodle_zip: bool,
 }
 
@@ -63,6 +69,7 @@ struct Exercise<'a> {
     cases: Vec<Difficulty<'a>>,
     tables: &'a [Table],
     identical: &'a [Vec<String>],
+    favours: &'a [Favour],
 }
 
 #[derive(Serialize)]
@@ -83,7 +90,12 @@ struct Slip<'a> {
     students: usize,
 }
 
-pub fn view(results: &Results, has_moodle_zip: bool) -> View<'_> {
+pub fn view<'a>(
+    results: &'a Results,
+    similar: Option<&'a Similarity>,
+    has_moodle_zip: bool,
+) -> View<'a> {
+    let work = results.students.iter().filter_map(|it| Some((&*it.id, it.work_hash.as_deref()?)));
     let students = &results.students;
     let exercise = |(index, summary)| {
         exercise(summary, students.iter().filter_map(move |student| student.exercises.get(index)))
@@ -101,6 +113,9 @@ pub fn view(results: &Results, has_moodle_zip: bool) -> View<'_> {
         ids: students.iter().map(|student| (student.id.as_str(), true)).collect(),
         exercises: results.exercises.iter().enumerate().map(exercise).collect(),
         faults: commonest_faults(students),
+        similarity: similar.map(|it| Overview::of(it, SIMILAR_PAIRS)),
+        is_similarity_stale: similar
+            .is_some_and(|it| it.class_hash != Similarity::hash_of_class(work)),
         has_moodle_zip,
     }
 }
@@ -156,6 +171,7 @@ fn exercise<'a>(
         cases,
         tables: &summary.tables,
         identical: &summary.identical,
+        favours: &summary.favours,
     }
 }
 

@@ -18,7 +18,7 @@ const LONGEST_LINE: usize = 500;
 /// Each token costs as much as it is deep, so colouring stops at this many scopes.
 const DEEPEST: usize = 100;
 
-/// A class in `student.css` for each scope. The first that fits the innermost scope wins.
+/// A class in `page.css` for each scope. The first that fits the innermost scope wins.
 const CLASSES: [(&str, Option<&str>); 7] = [
     ("comment", Some("comment")),
     ("string", Some("string")),
@@ -40,8 +40,15 @@ pub struct Colours<'a>(HashMap<&'a str, Lines>);
 
 impl<'a> Colours<'a> {
     pub fn new(cache: &Cache, attachments: &'a [Attachments]) -> Self {
+        Self::of_texts(
+            cache,
+            attachments.iter().flat_map(|it| it.sources.values()).map(String::as_str),
+        )
+    }
+
+    pub fn of_texts(cache: &Cache, texts: impl Iterator<Item = &'a str>) -> Self {
         let (mut files, mut bytes_left) = (HashMap::new(), MOST_BYTES);
-        for text in attachments.iter().flat_map(|it| it.sources.values()).map(String::as_str) {
+        for text in texts {
             if text.len() <= bytes_left && !files.contains_key(text) {
                 bytes_left -= text.len();
                 let key = cache.key("colours").and(text);

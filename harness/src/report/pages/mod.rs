@@ -8,6 +8,7 @@ mod highlight;
 mod listing;
 mod moodle;
 pub mod player;
+pub mod similarity;
 mod staging;
 mod student;
 mod templates;
@@ -20,7 +21,9 @@ use rayon::prelude::*;
 use crate::base::cache::Cache;
 use crate::base::progress;
 use crate::intake::{Intake, Work};
-use crate::results::{Attachments, Clip, Disclosure, Results, SourceStore, Student, StudentView};
+use crate::results::{
+    Attachments, Clip, Disclosure, Results, Similarity, SourceStore, Student, StudentView,
+};
 use highlight::Colours;
 use staging::Staging;
 use student::Page;
@@ -46,6 +49,7 @@ impl Pages {
         disclosure: &Disclosure,
         intake: &Intake,
         results: &Results,
+        similar: Option<&Similarity>,
         clips: impl Fn(&Student, &Work) -> Vec<Vec<Clip>> + Sync,
     ) -> anyhow::Result<Self> {
         let (staging, templates) = (Staging::open(out)?, Templates::new()?);
@@ -79,7 +83,8 @@ impl Pages {
             .collect::<Result<_, _>>()?;
 
         let has_moodle_zip = moodle::pack(&staging, results)?;
-        let page = templates.render("class.html", "", &class::view(results, has_moodle_zip))?;
+        let page =
+            templates.render("class.html", "", &class::view(results, similar, has_moodle_zip))?;
         staging.put(INDEX, page.as_bytes())?;
         Ok(Self { staging, documents: documents.into_iter().flatten().collect(), has_moodle_zip })
     }

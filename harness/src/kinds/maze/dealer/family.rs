@@ -47,8 +47,19 @@ pub struct Tally {
     pub lost: u32,
     pub deals: u32,
     pub cooperated: u32,
+    /// By the seat of the partner's family. Empty past the last that it dealt with.
+    pub with: Vec<Dealings>,
     /// The first.
     pub fault: Option<Box<Fault>>,
+}
+
+/// One family's side of its deals with another.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Dealings {
+    pub deals: u32,
+    pub cooperated: u32,
+    /// It cooperated, and the other defected.
+    pub cheated: u32,
 }
 
 /// Something that happened in a watched heat. Bots are numbered in order of appearance.
@@ -75,6 +86,17 @@ pub enum Fate {
 }
 
 impl Tally {
+    /// `offers` are its own, then that of the family at `partner`.
+    pub fn count_deal(&mut self, partner: usize, offers: [Offer; 2]) {
+        let cooperated = u32::from(offers[0] == Offer::Cooperate);
+        (self.deals, self.cooperated) = (self.deals + 1, self.cooperated + cooperated);
+        self.with.resize(self.with.len().max(partner + 1), Dealings::default());
+        let with = &mut self.with[partner];
+        with.deals += 1;
+        with.cooperated += cooperated;
+        with.cheated += u32::from(offers == [Offer::Cooperate, Offer::Defect]);
+    }
+
     pub fn count(&mut self, fate: &Fate) {
         match fate {
             Fate::Left(level) => {

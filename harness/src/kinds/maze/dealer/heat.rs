@@ -213,10 +213,9 @@ impl<'a> Heat<'a> {
         let pays =
             self.settings.kin_payoff || self.bots[bots[0]].family != self.bots[bots[1]].family;
         let levels = [0, 1].map(|side| {
+            let partner = self.bots[bots[1 - side]].family;
             let bot = &mut self.bots[bots[side]];
-            let tally = &mut self.seats[bot.family].tally;
-            tally.deals += 1;
-            tally.cooperated += u32::from(offers[side] == Offer::Cooperate);
+            self.seats[bot.family].tally.count_deal(partner, [offers[side], offers[1 - side]]);
             let payoff = if pays { offers[side].payoff(offers[1 - side]) } else { 0 };
             bot.level = bot.level.saturating_add_signed(payoff).min(MAX_RESOURCES);
             bot.level

@@ -1,6 +1,7 @@
 //! Dealer: families of bots share a maze, deal and spawn, in a tournament over the whole class.
 
 pub mod family;
+mod favours;
 mod guest;
 pub mod heat;
 mod house;
@@ -109,6 +110,7 @@ impl Contest for Dealer {
             columns: FamilyTotals::COLUMNS.map(str::to_owned).into(),
             students: totals.students.iter().map(FamilyTotals::figures).collect(),
             house,
+            favouritism: totals.favouritism,
         })
     }
 

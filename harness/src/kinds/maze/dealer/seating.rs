@@ -27,10 +27,7 @@ impl Dealer {
         };
         let played: Vec<_> =
             (0..self.settings.rounds).into_par_iter().map(play).collect::<Result<_, _>>()?;
-        let (mut own, mut others) = (
-            FamilyTotals::default(),
-            FieldTotals { students: Vec::new(), house: Default::default() },
-        );
+        let (mut own, mut others) = (FamilyTotals::default(), FieldTotals::default());
         for (round, seat, tallies, seats) in played {
             for (index, (player, tally)) in seats.into_iter().zip(tallies).enumerate() {
                 let family = match player {

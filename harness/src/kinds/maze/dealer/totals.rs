@@ -35,7 +35,7 @@ impl FamilyTotals {
             tally.fault = None;
         }
         self.faulted_on.extend(tally.fault.as_ref().map(|_| graph));
-        self.heats.push((round, tally));
+        self.heats.push((round, Tally { with: Vec::new(), ..tally }));
     }
 
     pub fn mean_total(&self) -> f64 {

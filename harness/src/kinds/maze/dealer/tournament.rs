@@ -7,11 +7,13 @@ use rayon::prelude::*;
 
 use super::Player;
 use super::family::{Event, Family, Tally};
+use super::favours::Ledger;
 use super::guest::Sandboxed;
 use super::heat::Heat;
 use super::settings::Settings;
 use super::totals::FamilyTotals;
 use crate::base::luck::Luck;
+use crate::exercise::Favouritism;
 use crate::exercise::{Program, Runner};
 use crate::kinds::maze::mazes::Graph;
 use crate::kinds::maze::shuffled::ShuffledMaze;
@@ -47,11 +49,13 @@ impl Entrant {
     }
 }
 
+#[derive(Default)]
 pub struct FieldTotals {
     /// In the field's order.
     pub students: Vec<FamilyTotals>,
     /// In the order of `House::ALL`.
     pub house: [FamilyTotals; 5],
+    pub favouritism: Vec<Favouritism>,
 }
 
 impl<'a> Tournament<'a> {
@@ -72,7 +76,10 @@ impl<'a> Tournament<'a> {
 
     pub fn play(&self, progress: &ProgressBar) -> anyhow::Result<FieldTotals> {
         let students = self.field.iter().map(|_| FamilyTotals::default()).collect();
-        let mut totals = FieldTotals { students, house: Default::default() };
+        let mut totals = FieldTotals { students, ..FieldTotals::default() };
+        let classmates =
+            self.settings.draw(self.seed, self.name).heat_size.map_or(0, |size| size - 1);
+        let mut ledger = Ledger::new(self.field.len(), classmates * self.settings.rounds as usize);
         let per_round = self.draw(0).len().max(1);
         progress.set_length(per_round as u64 * u64::from(self.settings.rounds));
         let rounds: Vec<u32> = (0..self.settings.rounds).collect();
@@ -87,6 +94,7 @@ impl<'a> Tournament<'a> {
             let played: Vec<_> =
                 heats.par_iter().with_max_len(8).map(play).collect::<Result<_, _>>()?;
             for ((round, seats), (tallies, _)) in heats.iter().zip(played) {
+                ledger.add(seats, &tallies);
                 for (player, tally) in seats.iter().zip(tallies) {
                     let family = match player {
                         Player::Student(student) => &mut totals.students[*student],
@@ -96,7 +104,7 @@ impl<'a> Tournament<'a> {
                 }
             }
         }
-        Ok(totals)
+        Ok(FieldTotals { favouritism: ledger.favouritism(), ..totals })
     }
 
     fn draw(&self, round: u32) -> Vec<Vec<Player>> {

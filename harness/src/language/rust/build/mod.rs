@@ -71,6 +71,8 @@ pub struct Build {
     /// The sources that the compiler read.
     pub files: Sources,
     pub code: Result<Vec<u8>, CompileError>,
+    /// Of the student's own functions, without `std` and the SDK, where the compiler can tell.
+    pub opcodes: String,
 }
 
 pub struct Compiler {
@@ -85,6 +87,7 @@ pub struct Compiler {
 struct Stored {
     read: Vec<String>,
     error: Option<CompileError>,
+    opcodes: String,
 }
 
 impl Compiler {
@@ -116,7 +119,11 @@ impl Compiler {
         let read: Vec<String> = build.files.keys().cloned().collect();
         // A failure may hang on a file that rustc does not list, so it is tied to all of them.
         let decisive = if build.code.is_ok() { &build.files } else { recipe.sources };
-        let stored = Stored { read, error: build.code.as_ref().err().cloned() };
+        let stored = Stored {
+            read,
+            error: build.code.as_ref().err().cloned(),
+            opcodes: build.opcodes.clone(),
+        };
         let code = build.code.as_deref().unwrap_or_default();
         let entry = [&serde_json::to_vec(&stored)?[..], b"\n", code].concat();
         self.cache.put(&key.clone().and_files(decisive), &entry);
@@ -146,9 +153,9 @@ impl Compiler {
     fn fetch(&self, key: &Digest, recipe: &Recipe, list: &[String]) -> Option<Build> {
         let entry = self.cache.get(&key.clone().and_files(&select(recipe.sources, list)))?;
         let (head, code) = entry.split_at(entry.iter().position(|&byte| byte == b'\n')? + 1);
-        let Stored { read, error } = serde_json::from_slice(head).ok()?;
+        let Stored { read, error, opcodes } = serde_json::from_slice(head).ok()?;
         let code = error.map_or_else(|| Ok(code.to_vec()), Err);
-        Some(Build { files: select(recipe.sources, &read), code })
+        Some(Build { files: select(recipe.sources, &read), code, opcodes })
     }
 }
 

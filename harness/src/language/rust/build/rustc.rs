@@ -15,6 +15,7 @@ use super::diagnostics::Log;
 use super::sdk::{self, Sdk};
 use super::stage::{Reads, Stage};
 use super::{Build, Product, Recipe, TARGET, Toolchain, select};
+use crate::language::rust::wasm::own_opcodes;
 use crate::results::CompileError;
 
 /// Fuel and `HashMap` order change with these, so the self-test and the marking share them.
@@ -86,7 +87,10 @@ pub fn compile(toolchain: &Toolchain, sdk: &Sdk, recipe: &Recipe) -> anyhow::Res
             None => bail!("rustc failed ({status}){}", log.trouble()),
         }
     };
-    Ok(Build { files, code })
+    let object = code.is_ok().then(|| fs::read(stage.output().join("product.o"))).transpose();
+    let object = object.context("rustc wrote no object")?.unwrap_or_default();
+    let opcodes = own_opcodes(&object, recipe.crate_name).unwrap_or_default();
+    Ok(Build { files, code, opcodes })
 }
 
 fn run(
@@ -104,7 +108,7 @@ fn run(
     rustc.args(["--crate-type", crate_type, "--error-format=json", "-Funsafe_code", "-Aunused"]);
     rustc.args([
         "--out-dir=../output",
-        "--emit=link=../output/product,dep-info=../output/product.d",
+        "--emit=link=../output/product,obj=../output/product.o,dep-info=../output/product.d",
     ]);
     rustc.args(["-L", "../output", "-L"]).arg(sdk.folder());
     for name in sdk::CRATES.into_iter().chain(recipe.libraries.iter().map(|(name, _)| *name)) {
