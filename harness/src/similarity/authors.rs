@@ -81,8 +81,9 @@ fn year(course: &Course, folder: &Path) -> anyhow::Result<Vec<Author>> {
     };
     let class =
         intake::collect(&handed_in, &Policy::default(), &Roster::default(), &course.layout())?;
+    let has_work = |it: &Submission| it.work.sources().is_ok_and(|sources| !sources.is_empty());
     anyhow::ensure!(
-        !class.submissions.is_empty(),
+        class.submissions.iter().any(has_work),
         "it holds no work\n  fix: name a folder of submissions, or a course"
     );
     let real = folder.canonicalize()?;
