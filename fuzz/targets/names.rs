@@ -1,4 +1,5 @@
-//! Any name of a hand-in can be taken apart, and no id that is found in it is unsafe as a path.
+//! Any name of a hand-in can be taken apart, no id that is found in it is unsafe as a path, and
+//! no student's part of it changes what an LMS's part says.
 #![no_main]
 
 use botmark::intake::lms::Download;
@@ -13,5 +14,22 @@ libfuzzer_sys::fuzz_target!(|name: &str| {
         assert!(!id.contains(['/', '\\']) && id != "..");
         assert_eq!(ids::nearly_equal(&id, stem), ids::nearly_equal(stem, &id));
     }
-    Download::parse(name).map(|download| download.accounts());
+    let readings = Download::readings(name);
+    for reading in &readings {
+        assert!(name.ends_with(&reading.file) && !reading.accounts().is_empty());
+        assert!(reading.clone().with_longer_labels(name).all(|r| name.contains(&r.label)));
+    }
+    // Whatever a student calls an upload, the first reading is the LMS's own.
+    for start in [
+        "student_LATE_11_501_",
+        "anon_Qq1Ww_501_",
+        "Student A_31_assignsubmission_file_",
+        "Default group_assignsubmission_file_",
+        "Lab_u0000001_attempt_2026-05-08-11-58-02_",
+        "51-88 - Student A - Dec 20, 2026 741 PM - ",
+    ] {
+        let first = |file: &str| Download::readings(&format!("{start}{file}")).remove(0);
+        let file = format!("{name}.zip");
+        assert_eq!(first(&file), Download { file, ..first("a.zip") });
+    }
 });

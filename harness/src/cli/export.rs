@@ -13,6 +13,13 @@ use crate::export::{Filled, Mark, gradescope_bundle};
 use crate::intake::lms::Gradebook;
 use crate::results::{Lms, MarkStatus, Results, Student};
 
+/// Moodle skips a row whose grade record is newer than the worksheet says.
+const MOODLE_ADVICE: &str = "\
+Upload these marks before any feedback files, which make Moodle's records newer than the worksheet.
+Tick \"Allow updating records that have been modified more recently in Moodle than in the spreadsheet\"
+if feedback files or marks went up since you downloaded it, or if it is not in English.
+";
+
 #[derive(clap::Args)]
 pub struct Export {
     /// [default: the LMS that wrote the gradebook]
@@ -46,6 +53,8 @@ enum Format {
     Moodle,
     /// Fill in a Grade Centre download
     Blackboard,
+    /// Fill in a grades export
+    Brightspace,
     /// Pack the course as an autograder
     Gradescope,
 }
@@ -57,6 +66,7 @@ impl Export {
             Some(Format::Canvas) => Some(Lms::Canvas),
             Some(Format::Moodle) => Some(Lms::Moodle),
             Some(Format::Blackboard) => Some(Lms::Blackboard),
+            Some(Format::Brightspace) => Some(Lms::Brightspace),
             Some(Format::Gradescope) => return self.bundle(global),
         };
         let into = self.into.as_deref().context(
@@ -88,6 +98,9 @@ impl Export {
             nearby(&self.out),
             gradebook.lms
         ))?;
+        if gradebook.lms == Lms::Moodle {
+            show(MOODLE_ADVICE)?;
+        }
         Ok(ExitCode::SUCCESS)
     }
 
@@ -123,7 +136,7 @@ fn gradebook(path: &Path, expected: Option<Lms>) -> Result<Gradebook, InputError
             path,
             None,
             "does not have the header of a gradebook",
-            "use Canvas's gradebook export, Moodle's grading worksheet or Blackboard's Grade Centre download",
+            "use Canvas's or Brightspace's gradebook export, Moodle's grading worksheet or Blackboard's Grade Centre download",
         )),
     }
 }

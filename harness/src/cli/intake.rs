@@ -46,6 +46,7 @@ fn as_json(submission: &Submission) -> anyhow::Result<Value> {
     Ok(json!({
         "student_id": id,
         "name": name,
+        "group": record.group,
         "status": standing,
         "origin": record.origin,
         "handed_in": record.handed_in,
@@ -64,7 +65,7 @@ fn as_json(submission: &Submission) -> anyhow::Result<Value> {
 
 /// A row for each student with the notes below it, then the counts.
 fn table(course: &Course, submissions: &[Submission]) -> anyhow::Result<String> {
-    let header = ["student", "name", "status", "handed in", "exercises", "from"];
+    let header = ["student", "name", "group", "status", "handed in", "exercises", "from"];
     let mut rows = vec![header.map(str::to_owned).to_vec()];
     for Submission { id, name, standing, record, work } in submissions {
         let sources = work.sources()?;
@@ -73,6 +74,7 @@ fn table(course: &Course, submissions: &[Submission]) -> anyhow::Result<String> 
         rows.push(vec![
             id.clone(),
             name.clone().unwrap_or_default(),
+            record.group.clone().unwrap_or_default(),
             standing.name().to_owned(),
             minute.unwrap_or_default().replace('T', " "),
             present.map(|exercise| exercise.name.as_str()).collect::<Vec<_>>().join(" "),

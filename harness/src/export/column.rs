@@ -73,7 +73,10 @@ impl Gradebook {
             Lms::Blackboard => {
                 headings.filter_map(|(i, heading)| blackboard_column(i, heading)).collect()
             }
-            Lms::Moodle => self.moodle_column().into_iter().collect(),
+            Lms::Brightspace => {
+                headings.filter_map(|(i, heading)| brightspace_column(i, heading)).collect()
+            }
+            Lms::Moodle | Lms::Gradescope => self.moodle_column().into_iter().collect(),
         }
     }
 
@@ -86,19 +89,11 @@ impl Gradebook {
         Some(Column { index, title: title.trim().to_owned(), maximum: maximum.map(str::to_owned) })
     }
 
-    /// In any language, the grade stands before a maximum that is the same on every row.
     fn moodle_column(&self) -> Option<Column> {
-        let students = || self.sheet.rows().filter(|row| !row.cell(0).is_empty());
-        let first = students().next();
-        let is_maximum = |&index: &usize| {
-            let text = first.map_or("", |row| row.cell(index));
-            let is_constant = students().all(|row| row.cell(index) == text);
-            text.contains(['.', ',']) && parse_number(text).is_some() && is_constant
-        };
-        let by_shape = || (1..self.sheet.header().len()).rfind(is_maximum);
-        let maximum = self.sheet.column("Maximum grade").or_else(by_shape);
-        let index = self.sheet.column("Grade").or(maximum.and_then(|index| index.checked_sub(1)))?;
-        let maximum = maximum.zip(first).map(|(index, row)| row.cell(index).to_owned());
+        let worksheet = self.worksheet.as_ref()?;
+        let index = worksheet.grade?;
+        let mut cells = self.sheet.rows().filter_map(|row| Some(row.cell(worksheet.maximum?)));
+        let maximum = cells.find(|cell| !cell.is_empty()).map(str::to_owned);
         Some(Column { index, title: self.sheet.header()[index].clone(), maximum })
     }
 
@@ -129,6 +124,14 @@ fn blackboard_column(index: usize, heading: &str) -> Option<Column> {
     let is_grouped = maximum.rsplit_once([',', '.']).is_some_and(|(_, digits)| digits.len() == 3);
     let maximum = if is_grouped { maximum.replace([',', '.'], "") } else { maximum.to_owned() };
     Some(Column { index, title: title.trim().to_owned(), maximum: Some(maximum) })
+}
+
+/// `Title Points Grade <Numeric MaxPoints:20 Weight:10>`, where all in brackets may be left out.
+fn brightspace_column(index: usize, heading: &str) -> Option<Column> {
+    let (title, details) = heading.rsplit_once(" Points Grade")?;
+    let maximum =
+        details.split_once("MaxPoints:").and_then(|(_, rest)| rest.split([' ', '>']).next());
+    Some(Column { index, title: title.trim().to_owned(), maximum: maximum.map(str::to_owned) })
 }
 
 #[cfg(test)]

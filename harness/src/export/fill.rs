@@ -100,21 +100,26 @@ impl Gradebook {
         if ["ex", "excused", "exempt"].contains(&cell.to_lowercase().as_str()) {
             Some("excused in the gradebook")
         } else if self.lms == Lms::Canvas && cell == "N/A" {
-            Some("not assigned in Canvas")
+            Some("not assigned in Canvas, or anonymous work whose grades must be posted first")
         } else {
-            (row.get("Grade can be changed") == "No").then_some("locked in Moodle")
+            self.worksheet.as_ref()?.is_locked(row).then_some("locked in Moodle")
         }
     }
 
     /// The LMS reads numbers back in the locale that it wrote them in.
     fn decimal_mark(&self, column: &Column) -> &'static str {
         let width = self.sheet.header().len();
-        let cells = self.sheet.rows().flat_map(|row| (0..width).map(move |index| row.cell(index)));
+        // A worksheet's other cells hold what students typed.
+        let columns =
+            if self.lms == Lms::Moodle { column.index..column.index + 1 } else { 0..width };
+        let cells =
+            self.sheet.rows().flat_map(|row| columns.clone().map(move |index| row.cell(index)));
         let mut numbers = column.maximum.as_deref().into_iter().chain(cells);
         let example =
             numbers.find(|text| text.contains(['.', ',']) && parse_number(text).is_some());
         let has_comma = example.map(|text| text.rfind(',') > text.rfind('.'));
-        if has_comma.unwrap_or(self.sheet.delimiter() == ';') { "," } else { "." }
+        let is_german = self.lms == Lms::Moodle && column.title == "Bewertung";
+        if has_comma.unwrap_or(is_german || self.sheet.delimiter() == ';') { "," } else { "." }
     }
 }
 

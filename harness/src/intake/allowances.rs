@@ -76,6 +76,12 @@ impl Allowances {
         Ok(())
     }
 
+    /// Gives a student their group's terms.
+    pub fn share(&mut self, id: &str, slip_days: Option<u32>, waiver: Option<&Waiver>) {
+        self.carried.extend(slip_days.map(|days| (id.to_lowercase(), (0, days))));
+        self.waivers.extend(waiver.map(|waiver| (id.to_lowercase(), (0, waiver.clone()))));
+    }
+
     /// Rows that help nobody, which would otherwise fail in silence.
     pub fn loose_ends(&self, class: &[Submission]) -> Vec<String> {
         let by_id: BTreeMap<String, &Submission> =

@@ -1,5 +1,6 @@
 //! Listing zip and tar archives within limits.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -73,6 +74,15 @@ pub fn list(
     Ok(lister.listing)
 }
 
+/// In Japanese and Chinese code pages, the second byte of a character may be that of `\`.
+fn two_byte_name(raw: &[u8]) -> Option<Cow<'_, str>> {
+    let pages =
+        [encoding_rs::SHIFT_JIS, encoding_rs::GBK].into_iter().filter(|_| raw.contains(&b'\\'));
+    let mut names =
+        pages.filter_map(|page| page.decode_without_bom_handling_and_without_replacement(raw));
+    names.find(|name| !name.contains('\\'))
+}
+
 pub fn past_limit(name: &str, verb: &str, bytes: u64) -> ReadError {
     ReadError::Refused(format!("{name} {verb} the limit of {} MiB", bytes >> 20))
 }
@@ -106,7 +116,9 @@ impl Lister<'_> {
             // Many tools write UTF-8 names without saying so.
             let raw = match std::str::from_utf8(file.name_raw()) {
                 Ok(raw) => raw.into(),
-                Err(_) => file.name().map_err(fault)?,
+                Err(_) => {
+                    two_byte_name(file.name_raw()).map_or_else(|| file.name(), Ok).map_err(fault)?
+                }
             };
             let flaw = file.is_symlink().then_some("is a link");
             let flaw = flaw.or(file.encrypted().then_some("is encrypted"));

@@ -4,11 +4,11 @@ use jiff::Timestamp;
 
 use super::examine::{Contents, examine};
 use super::findings::Findings;
-use super::identify::{Identifier, check_wrapping};
+use super::identify::Identifier;
 use super::names::some_of;
 use super::parcel::{Arrival, Parcel};
 use super::standing::{OwnRules, STATE_THE_TIME};
-use super::{Layout, Policy, Roster, Route, Scratch, Submission, Timing, Work};
+use super::{Layout, Policy, Roster, Scratch, Submission, Timing, Work};
 use crate::results::{HandIn, HandInStatus};
 
 /// A parcel that has been opened.
@@ -35,7 +35,7 @@ impl Attempt {
         let mut contents = examine(&parcel.entries, layout, scratch);
         parcel.owner = who.owner(&parcel, &contents.roots, &mut contents.findings);
         if let Some(id) = &parcel.owner {
-            check_wrapping(id, &contents.roots, &mut contents.findings);
+            who.check_wrapping(id, &contents.roots, &mut contents.findings);
         }
         Self { parcel, contents }
     }
@@ -177,8 +177,8 @@ impl Judge<'_> {
     }
 
     fn route_missed(&self, parcel: &Parcel) -> Option<String> {
-        let route = parcel.route.or(parcel.account.as_ref().map(|_| Route::Lms));
-        let required = self.policy.route.describe().filter(|_| !self.policy.route.allow(route));
+        let required =
+            self.policy.route.describe().filter(|_| !self.policy.route.allow(parcel.route));
         required.map(|required| format!("did not come {required}"))
     }
 

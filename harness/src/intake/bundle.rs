@@ -7,7 +7,7 @@ use super::discover::Discovery;
 use super::files::{Content, Entry, ReadError, Reader, by_top_name, inside};
 use super::identify::Identifier;
 use super::layout::root_of;
-use super::{Layout, download, ids, names, receipt};
+use super::{Layout, clones, download, gradescope, ids, names, receipt};
 
 /// How many folders and archives deep a bulk download may lie.
 pub const DEEPEST_BUNDLE: usize = 4;
@@ -28,7 +28,7 @@ pub fn open(
         return None;
     }
     let is_bundle = |inner: &[Entry]| {
-        if stem.eq_ignore_ascii_case("submissions") {
+        if stem.eq_ignore_ascii_case("submissions") || gradescope::is_export_folder(stem) {
             true
         } else if inner.iter().any(|entry| layout.files.contains(&entry.path)) {
             false
@@ -87,6 +87,7 @@ fn holds_hand_ins(entries: &[Entry], who: Identifier<'_>, depth: usize) -> bool 
     let is_delivery = |name: &String| {
         ["eml", "mbox"].contains(&names::extension(name).as_str())
             || name == "mbox"
+            || gradescope::is_export_folder(name)
             || name.ends_with(receipt::ATTEMPTS)
     };
     let mut folders = items.iter().filter(|(name, _)| name.ends_with('/'));
@@ -94,6 +95,8 @@ fn holds_hand_ins(entries: &[Entry], who: Identifier<'_>, depth: usize) -> bool 
         !names::in_documentation(name) && holds_hand_ins(&inside(name, all.clone()), who, depth + 1)
     };
     accounts_in(entries, who) > 0
+        || gradescope::is_export(&items)
+        || clones::are_a_class(&items, who)
         || ids.len() + archives > 1
         || items.keys().any(is_delivery)
         || (depth < DEEPEST_BUNDLE && ids.is_empty() && folders.any(is_wrapper))

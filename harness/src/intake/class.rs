@@ -1,15 +1,18 @@
 //! The whole class, from files to submissions.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::attempts::{Attempt, choose};
+use super::claims::{self, Claim};
 use super::discover::Discovery;
 use super::identify::Identifier;
 use super::roster::Extension;
-use super::{Intake, Layout, Policy, Roster, Submission, Work, files, ids, names};
+use super::{
+    Intake, Layout, Policy, Roster, Submission, Work, delivery, files, groups, ids, names, teams,
+};
 use crate::base::input::{WrittenTime, key};
 use crate::results::{HandIn, HandInStatus, SlipDays};
 
@@ -30,46 +33,52 @@ pub fn collect(
         warnings: roster.warnings.clone(),
     };
     discovery.sort(files::list(submissions, false)?);
-    let Discovery { roster, parcels, mut warnings, .. } = discovery;
+    let Discovery { mut roster, mut parcels, mut warnings, .. } = discovery;
+    teams::form(&mut parcels, &mut roster.groups, &mut warnings);
     let who = Identifier { policy, roster: &roster };
     let opened: Vec<Attempt> =
         parcels.into_par_iter().map(|p| Attempt::open(p, who, layout, &scratch)).collect();
 
-    let mut by_student: BTreeMap<String, (String, Vec<Attempt>)> = BTreeMap::new();
-    let mut strangers = Vec::new();
-    for attempt in opened {
-        match attempt.parcel.owner.clone() {
-            Some(id) => {
-                by_student.entry(id.to_lowercase()).or_insert((id, Vec::new())).1.push(attempt)
-            }
-            None => strangers.push(attempt),
-        }
-    }
-    let absent = roster.students().filter(|s| !by_student.contains_key(&s.id.to_lowercase()));
-    let mut absent: Vec<Submission> = absent.map(|student| missing(&student.id)).collect();
+    let (claims, strangers) = claims::sort(opened, who);
+    let present = claims.iter().flat_map(|claim| &claim.members);
+    let mut seen: BTreeSet<String> = present.map(|id| id.to_lowercase()).collect();
+    let expected = roster.students().map(|student| &student.id).chain(roster.groups.members());
+    let mut absent: Vec<Submission> =
+        expected.filter(|id| seen.insert(id.to_lowercase())).map(|id| missing(id)).collect();
     let has_roster = roster.students().next().is_some();
+    let terms = roster.with_shared_terms(policy);
     let mut class = Vec::new();
-    for (id, attempts) in by_student.into_values() {
-        let Some(mut choice) = choose(&id, attempts, policy, &roster) else { continue };
-        if has_roster && roster.student(&id).is_none() {
-            let near = point_out(&[&id], &choice.record.origin, &mut absent);
+    for Claim { members, mut attempts, mut findings } in claims {
+        let Some(id) = groups::spokesman(&members, who, &mut findings) else { continue };
+        delivery::check_times(
+            id,
+            &mut attempts,
+            Identifier { policy, roster: &terms },
+            &mut findings,
+        );
+        let Some(mut choice) = choose(id, attempts, policy, &terms) else { continue };
+        choice.findings.extend(findings);
+        for id in members.iter().filter(|id| has_roster && roster.student(id).is_none()) {
+            let near = point_out(&[id], &choice.record.origin, &mut absent);
             choice.findings.remark(format!("{id} is not on the roster{near}"));
             warnings.push(format!("{id} handed in work but is not on the roster{near}"));
         }
-        class.push(choice.into_submission(id, policy));
+        let shared = choice.into_submission(id.clone(), policy);
+        class.extend(members.into_iter().map(|id| Submission { id, ..shared.clone() }));
     }
     for attempt in strangers {
         let id = stand_in(&attempt.parcel.origin, &class);
+        let unjoined = attempt.parcel.delivery.unjoined.clone();
         let Some(mut choice) = choose(&id, vec![attempt], policy, &roster) else { continue };
         let origin = &choice.record.origin;
-        let words: Vec<&str> = names::stem(origin).split(|c: char| !c.is_alphanumeric()).collect();
-        let is_download = choice.record.account.is_some();
-        let near = point_out(if is_download { &[] } else { &words }, origin, &mut absent);
-        choice.findings.doubt(match &choice.record.account {
-            Some(account) => {
-                format!("{account} has no student id: put the gradebook in the submissions folder")
+        choice.findings.doubt(match unjoined {
+            Some(unjoined) => unjoined.advice,
+            None => {
+                let words: Vec<&str> =
+                    names::stem(origin).split(|c: char| !c.is_alphanumeric()).collect();
+                let near = point_out(&words, origin, &mut absent);
+                format!("no one student id was found for {origin}{near}: rename it")
             }
-            None => format!("no one student id was found for {origin}{near}: rename it"),
         });
         class.push(choice.into_submission(id, policy));
     }
@@ -91,14 +100,29 @@ fn missing(id: &str) -> Submission {
     }
 }
 
-fn add_roster_details(submission: &mut Submission, roster: &Roster) {
-    let Some(student) = roster.student(&submission.id) else { return };
-    submission.name = student.name.clone().or(submission.name.take());
-    submission.record.section = student.section.clone();
-    let unspent = roster.slip_days(&student.id).map(|left| SlipDays { used: 0, left });
-    submission.record.slip_days = submission.record.slip_days.or(unspent);
-    submission.record.email = student.email.clone();
-    submission.record.account = submission.record.account.take().or(student.account.clone());
+fn add_roster_details(Submission { id, name, record, .. }: &mut Submission, roster: &Roster) {
+    let (student, group) = (roster.student(id), roster.groups.of(id));
+    let mut row = None;
+    if let Some(group) = group {
+        // The hand-in came under one member's name and account, but each has their own.
+        row = roster.enrolments.row_of(id, record.account.as_ref().map(|account| account.lms));
+        *name = row.map(|row| row.name.clone()).filter(|name| !name.is_empty());
+        record.account = group.account.clone().or(row.map(|row| row.account.clone()));
+        record.group = Some(group.name.clone());
+    }
+    *name = student.and_then(|student| student.name.clone()).or(name.take());
+    record.section = student.and_then(|student| student.section.clone());
+    if student.is_some() || group.is_some() {
+        let used = record.slip_days.map_or(0, |days| days.used);
+        record.slip_days = roster.slip_days(id).map(|had| SlipDays { used, left: had - used });
+    }
+    let email = row.map(|row| row.email.clone()).filter(|email| !email.is_empty());
+    record.email = student.and_then(|student| student.email.clone()).or(email);
+    let account = record.account.take().or(student.and_then(|student| student.account.clone()));
+    // Where groups hand in, Moodle would send a participant's feedback to the group of that number.
+    let is_team_row =
+        |account: &_| roster.enrolments.get(account).is_some_and(|e| e.member.group.is_some());
+    record.account = account.filter(|account| !is_team_row(account));
 }
 
 /// Notes on each absent student whose id nearly matches one `typed`, and gives a clause naming them.

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use super::bundle::{self, DEEPEST_BUNDLE};
 use super::files::{Content, Entry, Items, ReadError, by_top_name, inside};
 use super::identify::Identifier;
-use super::lms::{Download, Gradebook};
+use super::lms::Gradebook;
 use super::parcel::Parcel;
-use super::{Layout, Policy, Roster, Scratch, download, mail, mailbox, names, receipt};
+use super::{
+    Layout, Policy, Roster, Scratch, clones, download, gradescope, mail, mailbox, names, receipt,
+};
 
 pub struct Discovery<'a> {
     pub layout: &'a Layout,
@@ -53,11 +55,15 @@ impl Discovery<'_> {
         let mut items = Items::new();
         let all = by_top_name(entries);
         let is_alone = all.len() == 1;
+        // What a student put in their own folder is never a classmate's hand-in.
+        let (is_export, are_clones) = (gradescope::is_export(&all), clones::are_among(&all));
         for (name, entries) in all {
             if is_furniture(&name) || self.read_gradebook(&origin, &entries[0]) {
                 continue;
             }
-            match (depth < DEEPEST_BUNDLE)
+            let is_one = (is_export && gradescope::is_hand_in(&name))
+                || (are_clones && clones::is_clone(&name, &entries));
+            match (depth < DEEPEST_BUNDLE && !is_one)
                 .then(|| bundle::open(&name, &entries, is_alone, self))
                 .flatten()
             {
@@ -96,6 +102,10 @@ impl Discovery<'_> {
 
     fn sort_bundle(&mut self, bundle: &str, mut items: Items) {
         self.sort_receipts(bundle, &mut items);
+        let exported = gradescope::parcels(bundle, &mut items, self.who());
+        self.parcels.extend(exported);
+        let mut downloads = download::read_names(&mut items, self.who());
+        let are_clones = clones::are_among(&items);
         // Files that arrived together under one student's name make one parcel.
         let mut grouped: BTreeMap<String, Parcel> = BTreeMap::new();
         for (name, mut entries) in items {
@@ -106,22 +116,19 @@ impl Discovery<'_> {
                 entries[0].content = Content::Faulty(ReadError::Ours(why.clone()));
             }
             let origin = format!("{bundle}{}", name.trim_end_matches('/'));
-            let (group, parcel) = if let Some(download) = download::named(&name, self.who()) {
-                let Download { account, time, flagged_late, .. } = &download;
-                (
-                    format!("{account} {time:?} {flagged_late}"),
-                    download::parcel(download, &name, entries, self.who()),
-                )
+            let (group, parcel) = if let Some(reading) = downloads.remove(&name) {
+                (reading.attempt(&name), download::parcel(reading, &name, entries, self.who()))
             } else if !name.ends_with('/') && mailbox::is_mail(&entries[0]) {
                 self.sort_mail(&entries[0], origin);
                 continue;
             } else {
-                let owner = self.who().of_item(&name);
+                let parcel = clones::parcel(&name, entries, are_clones, self.who(), self.layout);
                 let is_backup = names::says_backup(&name);
-                let group = owner
+                let group = parcel
+                    .owner
                     .as_ref()
                     .map_or(format!("/{name}"), |id| format!("{} {is_backup}", id.to_lowercase()));
-                (group, Parcel { entries, owner, is_backup, ..Parcel::default() })
+                (group, Parcel { is_backup, ..parcel })
             };
             match grouped.get_mut(&group) {
                 None => drop(grouped.insert(group, Parcel { origin, ..parcel })),
@@ -155,6 +162,7 @@ impl Discovery<'_> {
                 || self.layout.files.iter().any(|wanted| names::extension(wanted) == kind)
         };
         parcel.account.is_none()
+            && parcel.delivery.unjoined.is_none()
             && !parcel.owner.as_ref().is_some_and(is_student)
             && !parcel.entries.iter().any(could_be_work)
     }

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 
 use super::Route;
+use super::delivery::Delivery;
 use super::files::{Content, Entry, ReadError};
 use super::findings::Findings;
 use crate::results::Account;
@@ -17,10 +18,11 @@ pub struct Parcel {
     pub owner: Option<String>,
     pub name: Option<String>,
     pub account: Option<Account>,
+    pub delivery: Delivery,
     pub arrival: Arrival,
     /// Why `arrival` cannot be relied on.
     pub time_doubt: Option<String>,
-    /// Unless it is bare, or has an LMS's `account`.
+    /// Unless it is bare.
     pub route: Option<Route>,
     pub is_backup: bool,
     /// The course's own e-mail to the student, with work attached.

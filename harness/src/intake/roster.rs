@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::allowances::Allowances;
+use super::enrolments::Enrolments;
+use super::groups::{GROUPS, Groups};
 use super::lms::{Gradebook, Member};
 use super::{Policy, ids};
 use crate::base::input::{CourseFiles, InputError, Row, Sheet, Table, WrittenTime};
@@ -17,8 +19,9 @@ const EXTENSIONS: Table = Table { name: "extensions", columns: &["student_id", "
 pub struct Roster {
     students: BTreeMap<String, Student>,
     by_email: BTreeMap<String, String>,
-    accounts: BTreeMap<Account, Enrolment>,
-    extensions: BTreeMap<String, Extension>,
+    pub(super) enrolments: Enrolments,
+    pub(super) groups: Groups,
+    pub(super) extensions: BTreeMap<String, Extension>,
     pub(super) allowances: Allowances,
     pub(super) warnings: Vec<String>,
 }
@@ -30,13 +33,6 @@ pub(super) struct Student {
     pub email: Option<String>,
     pub account: Option<Account>,
     pub section: Option<String>,
-}
-
-/// A gradebook's row, joined to the course's id.
-#[derive(Debug, Clone)]
-pub(super) struct Enrolment {
-    pub id: String,
-    pub member: Member,
 }
 
 #[derive(Debug, Clone)]
@@ -56,6 +52,9 @@ impl Roster {
                 Some(gradebook) => roster.enrol(&gradebook, policy)?,
                 None => roster.read_roster(&path, policy)?,
             }
+        }
+        if let Some(path) = files.find_table(&GROUPS)? {
+            roster.read_groups(&path, policy)?;
         }
         if let Some(path) = files.find_table(&EXTENSIONS)? {
             roster.read_extensions(&path)?;
@@ -86,6 +85,7 @@ impl Roster {
                 let cause = format!("`{typed}` is listed twice, under different names");
                 return Err(row.error(cause, "correct one of the ids, or remove a row"));
             }
+            self.enrolments.add_git_login(row, &student.id);
             self.add(student);
         }
         Ok(())
@@ -115,26 +115,10 @@ impl Roster {
         Ok(())
     }
 
-    /// Learns which student an LMS account belongs to.
-    pub(super) fn join(&mut self, member: &Member, policy: &Policy) -> Option<String> {
-        let listed = member.ids.iter().find_map(|id| self.student(id));
-        let listed = listed.or_else(|| self.student_at(&member.email)).map(|s| s.id.clone());
-        let id =
-            listed.or_else(|| member.ids.iter().find_map(|id| policy.student_id.accept(id)))?;
-        let mut member = member.clone();
-        // Of two worksheets, one may have been downloaded before the student handed in.
-        let earlier = self.accounts.remove(&member.account).and_then(|e| e.member.submitted);
-        member.submitted = match (earlier, member.submitted) {
-            (Some(Ok(a)), Some(Ok(b))) if a != b => Some(Err("differs between worksheets".into())),
-            (earlier, later) => later.or(earlier),
-        };
-        self.accounts.insert(member.account.clone(), Enrolment { id: id.clone(), member });
-        Some(id)
-    }
-
     fn add(&mut self, student: Student) {
         let key = student.id.to_lowercase();
         self.by_email.extend(student.email.clone().map(|email| (email, key.clone())));
+        self.enrolments.add_name(student.name.as_deref().unwrap_or_default(), &student.id);
         self.students.insert(key, student);
     }
 
@@ -168,10 +152,6 @@ impl Roster {
 
     pub(super) fn student_at(&self, email: &str) -> Option<&Student> {
         self.students.get(self.by_email.get(&email.to_lowercase())?)
-    }
-
-    pub(super) fn enrolment(&self, account: &Account) -> Option<&Enrolment> {
-        self.accounts.get(account)
     }
 
     pub(super) fn extensions(&self) -> impl Iterator<Item = &Extension> {

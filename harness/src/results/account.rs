@@ -4,15 +4,20 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+const GROUP: &str = "group-";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Lms {
     Canvas,
     Moodle,
     Blackboard,
+    Brightspace,
+    Gradescope,
 }
 
 /// What an LMS calls a student in its file names: a user id, a participant number or a username.
+/// Where groups hand in to Moodle, it is the group.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Account {
     pub lms: Lms,
@@ -22,6 +27,15 @@ pub struct Account {
 impl Account {
     pub fn new(lms: Lms, id: &str) -> Self {
         Self { lms, id: id.to_lowercase() }
+    }
+
+    /// Moodle numbers groups and participants apart, so the bare number would be someone else's.
+    pub fn of_moodle_group(number: &str) -> Self {
+        Self::new(Lms::Moodle, &format!("{GROUP}{number}"))
+    }
+
+    pub fn moodle_group(&self) -> Option<&str> {
+        self.id.strip_prefix(GROUP).filter(|_| self.lms == Lms::Moodle)
     }
 }
 
@@ -33,6 +47,9 @@ impl fmt::Display for Lms {
 
 impl fmt::Display for Account {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} user {}", self.lms, self.id)
+        match self.moodle_group() {
+            Some(number) => write!(f, "Moodle group {number}"),
+            None => write!(f, "{} user {}", self.lms, self.id),
+        }
     }
 }

@@ -2,24 +2,17 @@
 
 use std::path::Path;
 
-use crate::base::input::{InputError, Row, Sheet, WrittenTime, key};
+use super::{Status, Worksheet};
+use crate::base::input::{InputError, Row, Sheet, key};
 use crate::results::{Account, Lms};
 
-/// Moodle's word for the first column of its worksheet, in several languages.
-const MOODLE_FIRST: [&str; 7] = [
-    "identifier",
-    "id",
-    "kennung",
-    "identifiant",
-    "identificador",
-    "identificativo",
-    "identificatie",
-];
-
-/// A Canvas gradebook export, a Moodle grading worksheet or a Blackboard Grade Centre download.
+/// A gradebook export of Canvas or Brightspace, a Moodle grading worksheet or a Blackboard Grade
+/// Centre download.
 pub struct Gradebook {
     pub lms: Lms,
     pub sheet: Sheet,
+    /// Moodle's columns.
+    pub worksheet: Option<Worksheet>,
 }
 
 /// One student's row.
@@ -31,17 +24,20 @@ pub struct Member {
     pub email: String,
     /// Whatever in the row might be the course's id for the student, likeliest first.
     pub ids: Vec<String>,
-    /// When Moodle last received work, or why its date cannot be read.
-    pub submitted: Option<Result<WrittenTime, String>>,
-    /// The student's own due date in Moodle.
-    pub due: Option<WrittenTime>,
+    /// The `Group` cell, which a Moodle worksheet has if work is handed in by groups.
+    pub group: Option<String>,
+    pub status: Status,
 }
 
 impl Gradebook {
     /// `None` if the file is no LMS's gradebook.
     pub fn read(path: &Path) -> Result<Option<Self>, InputError> {
         let sheet = Sheet::recognise(path, |header| author_of(header).is_some())?;
-        Ok(sheet.and_then(|sheet| Some(Self { lms: author_of(sheet.header())?, sheet })))
+        Ok(sheet.and_then(|sheet| {
+            let lms = author_of(sheet.header())?;
+            let worksheet = (lms == Lms::Moodle).then(|| Worksheet::of(&sheet));
+            Some(Self { lms, sheet, worksheet })
+        }))
     }
 
     pub fn members(&self) -> Vec<Member> {
@@ -53,7 +49,11 @@ impl Gradebook {
         let cell = |name: &str, place: usize| row.cell(self.sheet.column(name).unwrap_or(place));
         let columns = 0..self.sheet.header().len();
         let is_address = |text: &&str| text.contains('@') && !text.contains(' ');
-        let email = columns.map(|index| row.cell(index)).find(is_address).unwrap_or("");
+        let email = match &self.worksheet {
+            Some(worksheet) => worksheet.email.map(|index| row.cell(index)),
+            None => columns.map(|index| row.cell(index)).find(is_address),
+        };
+        let email = email.unwrap_or("");
         let (account, name, ids) = match self.lms {
             Lms::Canvas => {
                 let name = match row.get("Student") {
@@ -68,13 +68,20 @@ impl Gradebook {
                 (row.get("ID"), name, ids.to_vec())
             }
             Lms::Moodle => {
-                let label = cell("Identifier", 0);
+                let worksheet = self.worksheet.as_ref()?;
+                let label = row.cell(worksheet.identifier);
                 let number = &label[label.trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
-                let ids = ["Username", "ID number", "ID-Nummer", "Matrikelnummer"];
-                let is_blind = self.sheet.column("Status") == Some(1);
-                let name = if is_blind { label } else { cell("Full name", 1) };
-                (number, name.to_owned(), ids.map(|id| row.get(id)).to_vec())
+                let name = worksheet.name.map_or(label, |index| row.cell(index));
+                (number, name.to_owned(), worksheet.ids.iter().map(|&i| row.cell(i)).collect())
             }
+            Lms::Brightspace => {
+                let ids = ["Username", "OrgDefinedId"].map(|id| row.get(id));
+                let name = format!("{} {}", row.get("First Name"), row.get("Last Name"));
+                // With its `#`, the account is never taken for a number in a download.
+                let account = ids.into_iter().find(|id| !["", "#"].contains(id))?;
+                (account, name, ids.map(|id| id.trim_start_matches('#')).to_vec())
+            }
+            Lms::Gradescope => return None,
             Lms::Blackboard => {
                 let name = match self.sheet.column("Username") {
                     Some(0) => format!("{} {}", row.get("First Name"), row.get("Last Name")),
@@ -90,15 +97,9 @@ impl Gradebook {
             name: name.trim().to_owned(),
             email: email.to_lowercase(),
             ids: ids.filter(|id| !id.is_empty()).map(str::to_owned).collect(),
-            submitted: self.submitted(row),
-            due: WrittenTime::parse(row.get("Due date")).ok(),
+            group: self.worksheet.as_ref().and_then(|w| w.group).map(|i| row.cell(i).to_owned()),
+            status: self.worksheet.as_ref().map(|w| w.status(row)).unwrap_or_default(),
         })
-    }
-
-    fn submitted(&self, row: Row<'_>) -> Option<Result<WrittenTime, String>> {
-        let column = last_modified(self.sheet.header()).filter(|_| self.lms == Lms::Moodle)?;
-        let column = self.sheet.column("Last modified (submission)").unwrap_or(column);
-        Some(row.cell(column)).filter(|text| !["", "-"].contains(text)).map(WrittenTime::parse)
     }
 }
 
@@ -108,13 +109,15 @@ fn author_of(header: &[String]) -> Option<Lms> {
     let has_canvas_part = has("section") && header.iter().any(|heading| heading.ends_with(')'));
     if has("id") && (has("sisloginid") || has("sisuserid") || has_canvas_part) {
         Some(Lms::Canvas)
+    } else if (has("username") || has("orgdefinedid"))
+        && (has("endoflineindicator") || keys.iter().any(|key| key.contains("pointsgrade")))
+    {
+        Some(Lms::Brightspace)
     } else if header.iter().any(|heading| is_blackboard_column(heading))
         || (has("username") && has("lastaccess"))
     {
         Some(Lms::Blackboard)
-    } else if (has("identifier") && has("grade"))
-        || (MOODLE_FIRST.into_iter().any(has) && last_modified(header).is_some())
-    {
+    } else if Worksheet::is_header(header) {
         Some(Lms::Moodle)
     } else {
         None
@@ -126,11 +129,4 @@ pub fn is_blackboard_column(heading: &str) -> bool {
     heading.rsplit_once('|').is_some_and(|(title, id)| {
         title.trim_end().ends_with(']') && id.trim().parse::<u64>().is_ok()
     })
-}
-
-/// The first of Moodle's two `Last modified (…)` columns, which start alike in any language.
-fn last_modified(header: &[String]) -> Option<usize> {
-    let stem = |index: usize| Some(header[index].split_once(['(', '（'])?.0);
-    (0..header.len())
-        .find(|&a| stem(a).is_some() && (a + 1..header.len()).any(|b| stem(b) == stem(a)))
 }

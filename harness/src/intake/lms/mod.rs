@@ -2,6 +2,9 @@
 
 mod download;
 mod gradebook;
+pub mod gradescope;
+mod moodle;
 
 pub use download::Download;
 pub use gradebook::{Gradebook, Member, is_blackboard_column};
+pub use moodle::{Status, Worksheet};

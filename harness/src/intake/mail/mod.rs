@@ -158,8 +158,10 @@ impl Reader<'_> {
         parcel.owner =
             named.first().cloned().or(envelope.student.clone()).or_else(attached).or_else(around);
         parcel.is_reply = parcel.owner.as_ref().is_some_and(|owner| envelope.is_reply_to(owner));
-        let is_classmate = |it: &&Envelope| it.student.is_some() && it.student != parcel.owner;
-        if named.len() > 1 {
+        let owner = parcel.owner.clone().unwrap_or_default();
+        let is_owner = |id: &String| who.are_together(id, &owner);
+        let is_classmate = |it: &&Envelope| it.student.as_ref().is_some_and(|id| !is_owner(id));
+        if !named.iter().all(is_owner) {
             parcel
                 .findings
                 .doubt(format!("the subject has more than one id: {}", named.join(", ")));

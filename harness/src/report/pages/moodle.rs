@@ -1,5 +1,6 @@
 //! The feedback files as one zip, for Moodle's "Upload multiple feedback files in a zip".
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Write};
 
@@ -14,12 +15,21 @@ use crate::results::{Lms, Results, Student};
 const FILE: &str = "feedback-moodle.zip";
 /// Tells our zip from another of the same name.
 const COMMENT: &str = "botmark feedback";
+const DIFFERS: &str = "<!doctype html><meta charset=utf-8><title>Feedback</title>\
+    <p>The members of your group have different results. Ask your instructor for your own feedback.";
 
 /// Whether any student came from Moodle, and so whether there is a zip.
 pub fn pack(staging: &Staging, results: &Results) -> anyhow::Result<bool> {
-    let entries = results.students.iter().filter_map(|student| Some((student, entry(student)?)));
-    let entries: std::collections::BTreeMap<String, &Student> =
-        entries.map(|(student, entry)| (entry, student)).collect();
+    // Moodle reads every number as a group's, or every number as a participant's.
+    let accounts = || results.students.iter().filter_map(|s| Some((s, s.record.account.as_ref()?)));
+    let by_groups = accounts().any(|(_, account)| account.moodle_group().is_some());
+    let mut entries: BTreeMap<&str, Vec<&Student>> = BTreeMap::new();
+    for (student, account) in accounts().filter(|(_, account)| account.lms == Lms::Moodle) {
+        let number = if by_groups { account.moodle_group() } else { Some(account.id.as_str()) };
+        if let Some(number) = number.filter(|number| !number.is_empty()) {
+            entries.entry(number).or_default().push(student);
+        }
+    }
     if entries.is_empty() {
         return Ok(false);
     }
@@ -30,9 +40,14 @@ pub fn pack(staging: &Staging, results: &Results) -> anyhow::Result<bool> {
     let fill = || {
         let mut zip = ZipWriter::new(io::BufWriter::new(File::create(staging.staged(FILE))?));
         zip.set_comment(COMMENT)?;
-        for (entry, student) in &entries {
-            zip.start_file(entry, options)?;
-            zip.write_all(&staging.read(&format!("{FEEDBACK}/{}.html", student.id))?)?;
+        for (number, readers) in &entries {
+            let first = readers[0];
+            zip.start_file(entry(first, number), options)?;
+            // A group gets one file, which must not show what was decided about one member.
+            match readers[1..].iter().all(|other| outcome(other) == outcome(first)) {
+                true => zip.write_all(&staging.read(&format!("{FEEDBACK}/{}.html", first.id))?)?,
+                false => zip.write_all(DIFFERS.as_bytes())?,
+            }
         }
         anyhow::Ok(zip.finish()?.flush()?)
     };
@@ -50,10 +65,13 @@ pub fn withdraw(staging: &Staging) -> io::Result<()> {
     }
 }
 
-/// Moodle splits a folder's name at `_`, ignores the first part, and finds the student by the
-/// second. Both its old and its new versions take the name with a last `_`.
-fn entry(student: &Student) -> Option<String> {
-    let account = student.record.account.as_ref().filter(|account| account.lms == Lms::Moodle)?;
+fn outcome(Student { status, total, overridden, exercises, .. }: &Student) -> serde_json::Value {
+    serde_json::json!([status, total, overridden, exercises])
+}
+
+/// Moodle splits a folder's name at `_`, ignores the first part, and finds the student or group by
+/// the second. Both its old and its new versions take the name with a last `_`.
+fn entry(student: &Student, number: &str) -> String {
     let label = student.id.replace('_', "-");
-    Some(format!("{label}_{}_assignsubmission_file_/feedback.html", account.id))
+    format!("{label}_{number}_assignsubmission_file_/feedback.html")
 }

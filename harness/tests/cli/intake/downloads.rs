@@ -129,6 +129,8 @@ fn the_reference_downloads_are_joined_through_their_gradebooks() {
         assert_eq!(intake.ids(), ["u0000003", "u1234567", "u2345678", "u4567890"], "{gradebook}");
         intake.expect("u0000003", third, "");
         intake.expect("u1234567", "accepted", "");
-        intake.expect("u2345678", "rejected", "late");
+        // That worksheet gives this student a later due date.
+        let status = if gradebook.contains("dates") { "needs-attention" } else { "rejected" };
+        intake.expect("u2345678", status, "late");
     }
 }

@@ -5,7 +5,7 @@ use super::downloads::{BLACKBOARD, CANVAS, MOODLE};
 use crate::support::Ran;
 
 /// A graded class whose results are then set to these totals; `None` needs attention.
-fn graded(totals: &[(&str, Option<f64>)]) -> Class {
+pub fn graded(totals: &[(&str, Option<f64>)]) -> Class {
     let class = Class::new("");
     totals.iter().for_each(|(id, _)| class.hand_in(&format!("{id}.zip"), "not a zip"));
     class.grade();
@@ -19,7 +19,7 @@ fn graded(totals: &[(&str, Option<f64>)]) -> Class {
     class
 }
 
-fn export(class: &Class, gradebook: impl AsRef<[u8]>, args: &[&str]) -> Ran {
+pub fn export(class: &Class, gradebook: impl AsRef<[u8]>, args: &[&str]) -> Ran {
     class.write("in.csv", gradebook);
     class.run(&[&["export", "--into", "in.csv", "--out", "out.csv"], args].concat())
 }

@@ -99,7 +99,7 @@ fn a_deadline_that_may_be_wrong_is_pointed_out() {
     class.hand_in("worksheet.csv", worksheet);
     class.hand_in("A_7_assignsubmission_file/u0000001.zip", work("u0000001", BOT));
     let intake = class.intake();
-    intake.expect("u0000001", "rejected", "Moodle gives until 2026-10-26");
+    intake.expect("u0000001", "needs-attention", "Moodle gives until 2026-10-26");
     let warnings = intake.warnings().join("\n");
     assert!(warnings.contains("before the course's") && warnings.contains("taken as UTC"));
 }
