@@ -12,6 +12,7 @@ pub mod new_folder;
 pub mod paths;
 pub mod progress;
 pub mod scratch;
+pub mod signals;
 pub mod staged_folder;
 pub mod templates;
 pub mod terminal;

@@ -139,6 +139,7 @@ impl Edition {
 
 /// Runs the command that this process was given.
 pub fn main(edition: Edition) -> ExitCode {
+    crate::base::signals::survive_file_limit();
     let given = Cli::from_arg_matches(&edition.command().get_matches());
     let mut cli = given.unwrap_or_else(|error| error.exit());
     cli.global.edition = edition;
@@ -164,7 +165,8 @@ impl Cli {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(THREAD_STACK)
-            .build_global()?;
+            .build_global()
+.map_err(|error| anyhow!("cannot start its threads: {error}\n  fix: pass a lower `--jobs`, or raise `ulimit -u`"))?;
         // `test` waits for its exercises, which must not take a worker from them.
         if matches!(command, Command::Test(_)) {
             let ended = roomy_thread().spawn(move || command.run(&global))?.join();

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{Program, Runner};
 use crate::results::{Figures, Performance};
 
+/// An error from the sandbox says which program met it. Pass it on as it is, with any context, and
+/// the contest is played again without that program.
 pub trait Contest: Sync {
     /// Plays a `field` of distinct programs, advancing `progress` from the length that it sets.
     fn play(

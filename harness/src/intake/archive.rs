@@ -5,6 +5,7 @@ use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
@@ -13,10 +14,14 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::files::{Content, Entry, ReadError, Reader, spool};
+use super::rationed::Rationed;
+use super::reach::SOURCE_BYTES;
 use super::{Scratch, names};
 
 const LONGEST_PATH: usize = 1024;
 const HEADER_BYTES: u64 = 1 << 16;
+/// Of an archive's list of names, which is held in memory.
+const LIST_BYTES: u64 = 64 << 20;
 
 pub struct Limits {
     /// Of the archive as a file, and of the stream in a compressed tar.
@@ -62,7 +67,7 @@ pub fn list(
     let is_tar = !start.starts_with(b"PK") && start.get(257..262) == Some(b"ustar");
     let listing =
         Listing { entries: Vec::new(), is_zip: !is_gzip && !is_tar, has_backslashes: false };
-    let mut lister = Lister { name, limits, listing, unpacked: 0 };
+    let mut lister = Lister { name, limits, listing, unpacked: 0, ignored: 0, named: 0 };
     if is_gzip {
         lister.tar(MultiGzDecoder::new(file), scratch)?;
     } else if is_tar {
@@ -92,6 +97,10 @@ struct Lister<'a> {
     limits: &'a Limits,
     listing: Listing,
     unpacked: u64,
+    /// Bytes of the tools' files that are kept in case the work refers to them.
+    ignored: u64,
+    /// Bytes of names.
+    named: u64,
 }
 
 impl Lister<'_> {
@@ -106,7 +115,14 @@ impl Lister<'_> {
             ZipError::Io(error) => ReadError::reading(name, &error),
             _ => ReadError::Refused(format!("{name} is damaged, cut short or not a zip")),
         };
-        let zip = ZipArchive::new(file).map_err(fault)?;
+        // `zip` reads the whole list before it says how long it is.
+        let ration = Rc::new(Cell::new(LIST_BYTES));
+        let zip = ZipArchive::new(Rationed { stream: file, left: ration.clone() });
+        let zip = zip.map_err(|error| match ration.get() {
+            0 => self.too_long_a_list(),
+            _ => fault(error),
+        })?;
+        ration.set(u64::MAX);
         self.count(zip.len())?;
         if zip.has_duplicate_names() {
             return Err(ReadError::Ours(format!("{name} holds two files under one name")));
@@ -139,8 +155,8 @@ impl Lister<'_> {
         let name = self.name;
         let fault = |error: io::Error| ReadError::reading(name, &error);
         // `tar` reads a long name into memory whole, so the stream is rationed entry by entry.
-        let ration = Cell::new(HEADER_BYTES);
-        let mut tar = tar::Archive::new(Rationed { stream, left: &ration });
+        let ration = Rc::new(Cell::new(HEADER_BYTES));
+        let mut tar = tar::Archive::new(Rationed { stream, left: ration.clone() });
         let mut streamed = 0u64;
         for (index, file) in tar.entries().map_err(fault)?.enumerate() {
             let mut file = file.map_err(fault)?;
@@ -162,6 +178,10 @@ impl Lister<'_> {
         // gzip's checksum comes after the tar's padding.
         let mut rest = tar.into_inner().stream.take(1 << 20);
         io::copy(&mut rest, &mut io::sink()).map(drop).map_err(fault)
+    }
+
+    fn too_long_a_list(&self) -> ReadError {
+        past_limit(self.name, "is damaged, or its list of files is larger than", LIST_BYTES)
     }
 
     fn count(&self, entries: usize) -> Result<(), ReadError> {
@@ -187,12 +207,20 @@ impl Lister<'_> {
         let path = parts.join("/");
         let has_drive =
             matches!(slashed.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
+        let is_ignored = names::is_tooling(&path);
         let flaw = if path.is_empty() {
             return Ok(());
         } else if parts.contains(&"..") || slashed.starts_with('/') || has_drive {
             Some("points outside the archive")
         } else if slashed.ends_with('/') || names::is_litter(&path) {
             return Ok(());
+        } else if is_ignored {
+            let fits = size <= SOURCE_BYTES && self.ignored + size <= self.limits.unpacked;
+            if !fits || flaw.is_some() || path.len() > LONGEST_PATH {
+                return Ok(());
+            }
+            self.ignored += size;
+            None
         } else if path.len() > LONGEST_PATH {
             return Err(ReadError::Refused(format!(
                 "{} has a path of over {LONGEST_PATH} bytes",
@@ -201,9 +229,14 @@ impl Lister<'_> {
         } else {
             flaw
         };
-        self.listing.has_backslashes |= raw.contains('\\');
-        self.unpacked = self.unpacked.saturating_add(size);
-        if self.unpacked > self.limits.unpacked {
+        if !is_ignored {
+            self.listing.has_backslashes |= raw.contains('\\');
+            self.unpacked = self.unpacked.saturating_add(size);
+        }
+        self.named += raw.len() as u64;
+        if self.named > LIST_BYTES {
+            return Err(self.too_long_a_list());
+        } else if self.unpacked > self.limits.unpacked {
             return Err(past_limit(self.name, "unpacks to more than", self.limits.unpacked));
         }
         let content = match flaw {
@@ -214,20 +247,5 @@ impl Lister<'_> {
         };
         self.listing.entries.push(Entry { path, size, content });
         Ok(())
-    }
-}
-
-/// A stream that fails once more than `left` bytes are read.
-struct Rationed<'a, R> {
-    stream: R,
-    left: &'a Cell<u64>,
-}
-
-impl<R: Read> Read for Rationed<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.stream.read(buffer)?;
-        let left = self.left.get().checked_sub(length as u64);
-        self.left.set(left.ok_or_else(|| io::Error::other("a header is too long"))?);
-        Ok(length)
     }
 }

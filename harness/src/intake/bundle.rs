@@ -28,6 +28,7 @@ pub fn open(
         return None;
     }
     let is_bundle = |inner: &[Entry]| {
+        let inner = &Vec::from_iter(inner.iter().filter(|it| !names::in_target(&it.path)).cloned());
         if stem.eq_ignore_ascii_case("submissions") || gradescope::is_export_folder(stem) {
             true
         } else if inner.iter().any(|entry| layout.files.contains(&entry.path)) {

@@ -215,5 +215,8 @@ impl Discovery<'_> {
 /// What belongs to the folder itself, or to Apple Mail's export.
 fn is_furniture(name: &str) -> bool {
     let stem = names::stem(name).to_lowercase();
-    (name.starts_with('.') && name != "../") || stem == "readme" || name == "table_of_contents"
+    (name.starts_with('.') && name != "../")
+        || names::in_target(name)
+        || stem == "readme"
+        || name == "table_of_contents"
 }

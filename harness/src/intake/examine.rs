@@ -7,7 +7,7 @@ use super::files::{Content, DEEPEST_PATH, Entry, ReadError, Reader};
 use super::findings::Findings;
 use super::layout::root_of;
 use super::names::{self, file_name, folder, some_of};
-use super::reach::{Source, reach};
+use super::reach::{Reachable, Source, reach};
 use super::{Layout, Scratch, Work, kit};
 
 const MOST_FILES: usize = 10_000;
@@ -39,8 +39,9 @@ pub fn examine(entries: &[Entry], layout: &Layout, scratch: &Scratch) -> Content
         reader,
         contents,
         files: Vec::new(),
+        ignored: Vec::new(),
         archives: 0,
-        kits: Vec::new(),
+        kits: BTreeSet::new(),
     };
     if let Err(fault) = examiner.open(entries).and_then(|()| examiner.gather()) {
         examiner.contents.record(fault);
@@ -68,9 +69,11 @@ struct Examiner<'a> {
     reader: Reader,
     /// An archive's files are listed under its name, as if it were a folder.
     files: Vec<Entry>,
+    /// What is no part of the work unless its code refers to it. No limit or check applies.
+    ignored: Vec<Entry>,
     archives: usize,
     /// The folders that are whole student kits.
-    kits: Vec<String>,
+    kits: BTreeSet<String>,
     contents: Contents,
 }
 
@@ -86,11 +89,6 @@ impl Examiner<'_> {
             fault => fault,
         })?;
         for depth in 1.. {
-            self.kits.extend(kit::set_aside(
-                &mut self.files,
-                self.layout,
-                &mut self.contents.findings,
-            ));
             let is_inner = |path: &str| !names::in_documentation(path);
             let inner = self.files.iter().find(|f| names::is_archive(&f.path) && is_inner(&f.path));
             let Some(inner) = inner.filter(|_| !self.layout.is_found_in(&self.files)) else {
@@ -133,7 +131,19 @@ impl Examiner<'_> {
 
     fn admit(&mut self, entries: Vec<Entry>) -> Result<(), ReadError> {
         for entry in entries {
+            match (names::is_tooling(&entry.path), &entry.content) {
+                (_, Content::Folder) if entry.path.matches('/').count() <= DEEPEST_PATH => {}
+                (true, _) => self.ignored.push(entry),
+                (false, _) => self.files.push(entry),
+            }
+        }
+        let findings = &mut self.contents.findings;
+        self.kits.extend(kit::set_aside(&mut self.files, &mut self.ignored, self.layout, findings));
+        self.ignored.truncate(ONE_STUDENT.entries);
+        for entry in std::mem::take(&mut self.files) {
             match entry.content {
+                Content::Faulty(ReadError::Refused(_))
+                    if self.is_rest_of_kit(&entry) && !entry.path.contains("../") => {}
                 _ if entry.path.matches('/').count() > DEEPEST_PATH => {
                     let reason = format!("folders are nested more than {DEEPEST_PATH} deep");
                     return Err(ReadError::Refused(reason));
@@ -142,7 +152,6 @@ impl Examiner<'_> {
                     return Err(fault);
                 }
                 Content::Faulty(fault) => self.contents.record(fault),
-                Content::Folder => {}
                 _ => self.files.push(entry),
             }
         }
@@ -158,7 +167,36 @@ impl Examiner<'_> {
         }
     }
 
+    fn is_rest_of_kit(&self, file: &Entry) -> bool {
+        kit::below(&self.kits, &file.path).any(|path| !self.layout.covers(path))
+    }
+
+    /// Takes back work whose only copy has a tool's name, or lies in a folder such as `.old`.
+    fn rescue(&mut self) {
+        for wanted in &self.layout.files {
+            let is_it = |file: &&Entry| {
+                file_name(&file.path) == file_name(wanted)
+                    && !names::in_target(&file.path)
+                    && names::is_tooling(&file.path)
+                    && kit::below(&self.kits, &file.path).all(|path| self.layout.covers(path))
+            };
+            if !self.layout.candidates(wanted, &self.files).best.is_empty() {
+                continue;
+            }
+            let found = self.ignored.iter().filter(is_it).take(MOST_COPIES);
+            for path in Vec::from_iter(found.map(|file| file.path.clone())) {
+                let root = root_of(&path, wanted).unwrap_or(folder(&path));
+                let is_beside = |rest: &str| names::is_tooling(root) && !names::is_tooling(rest);
+                let is_work = |file: &mut Entry| {
+                    file.path == path || file.path.strip_prefix(root).is_some_and(is_beside)
+                };
+                self.files.extend(self.ignored.extract_if(.., is_work).take(MOST_FILES));
+            }
+        }
+    }
+
     fn gather(&mut self) -> Result<(), ReadError> {
+        self.rescue();
         self.files.sort_by(|a, b| a.path.cmp(&b.path));
         let mut sources: BTreeMap<String, Source> = BTreeMap::new();
         let mut used = BTreeSet::new();
@@ -198,11 +236,12 @@ impl Examiner<'_> {
         let Some((chosen, rivals)) = candidates.best.split_first() else {
             return Ok(BTreeMap::new());
         };
-        let reached = reach(chosen, wanted, &self.files, &mut self.reader, findings)?;
+        let reachable = Reachable::new(&self.files, &self.ignored);
+        let reached = reach(chosen, wanted, &reachable, &mut self.reader, findings)?;
         used.extend(reached.values().map(|source| source.found_at.clone()));
         for (number, rival) in rivals.iter().enumerate() {
             let other =
-                reach(rival, wanted, &self.files, &mut self.reader, &mut Findings::default())?;
+                reach(rival, wanted, &reachable, &mut self.reader, &mut Findings::default())?;
             used.extend(other.values().map(|source| source.found_at.clone()));
             let is_copy = other.values().map(|s| &s.text).eq(reached.values().map(|s| &s.text));
             if !is_copy || number == MOST_COPIES || rival.path.eq_ignore_ascii_case(&chosen.path) {
@@ -259,13 +298,14 @@ impl Examiner<'_> {
         has_work: bool,
     ) -> BTreeMap<String, Entry> {
         let (mut documents, mut extra) = (BTreeMap::new(), Vec::new());
-        for file in self.files.iter().filter(|file| !used.contains(&file.path)) {
+        let is_left =
+            |file: &&Entry| !used.contains(&file.path) || names::in_documentation(&file.path);
+        for file in self.files.iter().filter(is_left) {
             let mut roots = self.contents.roots.iter();
             let path = roots
                 .find_map(|root| file.path.strip_prefix(root))
                 .unwrap_or(names::within_archive(&file.path));
-            let mut in_kits = self.kits.iter().filter_map(|kit| file.path.strip_prefix(kit));
-            if names::is_tooling(path) || in_kits.any(|path| !self.layout.covers(path)) {
+            if self.is_rest_of_kit(file) {
                 continue;
             } else if !names::in_documentation(path) {
                 extra.push(path);

@@ -12,10 +12,15 @@ use unicode_normalization::UnicodeNormalization;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
+use super::rationed::Rationed;
 use super::{Scratch, names};
 use crate::base::input::InputError;
 
 pub const DEEPEST_PATH: usize = 40;
+/// Each costs a reading of the archive's whole list.
+const MOST_OPENINGS: usize = 100;
+
+type Zip = ZipArchive<Rationed<BufReader<File>>>;
 
 #[derive(Debug, Clone)]
 pub struct Entry {
@@ -168,11 +173,12 @@ pub fn list_folder(root: &Path, is_kit: bool) -> Vec<Entry> {
 /// Reads entries, keeping the last archive open for the next.
 #[derive(Default)]
 pub struct Reader {
-    open: Option<(Arc<Path>, ZipArchive<BufReader<File>>)>,
+    open: Option<(Arc<Path>, Zip)>,
+    openings: usize,
 }
 
 impl Reader {
-    pub fn keep(&mut self, path: Arc<Path>, archive: ZipArchive<BufReader<File>>) {
+    pub fn keep(&mut self, path: Arc<Path>, archive: Zip) {
         self.open = Some((path, archive));
     }
 
@@ -182,7 +188,15 @@ impl Reader {
             Content::Zipped { archive, index } => {
                 let zip = match self.open.take().filter(|(path, _)| path == archive) {
                     Some((_, zip)) => zip,
-                    None => ZipArchive::new(BufReader::new(File::open(archive)?))?,
+                    None if self.openings == MOST_OPENINGS => {
+                        return Err(io::Error::other(
+                            "the work is scattered over several archives",
+                        ));
+                    }
+                    None => {
+                        self.openings += 1;
+                        ZipArchive::new(Rationed::unlimited(BufReader::new(File::open(archive)?)))?
+                    }
                 };
                 let (_, zip) = self.open.insert((archive.clone(), zip));
                 // One byte more reaches the checksum, and catches a size that was a lie.

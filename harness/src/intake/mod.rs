@@ -32,6 +32,7 @@ mod moodle;
 pub mod names;
 mod parcel;
 mod policy;
+mod rationed;
 mod reach;
 mod receipt;
 mod roster;

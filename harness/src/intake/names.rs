@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-const LITTER: [&str; 6] = ["__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", "target"];
+const LITTER: [&str; 5] = ["__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git"];
+/// The bulk of Cargo's `target/debug` and `target/release`. A module may be named `target` too.
+const BUILD_OUTPUT: [&str; 5] = [".fingerprint", "build", "deps", "examples", "incremental"];
 const ARCHIVES: [&str; 4] = ["zip", "tar", "tgz", "gz"];
 const CLOSED_ARCHIVES: [&str; 5] = ["rar", "7z", "xz", "bz2", "zst"];
 const DOCUMENTS: [&str; 11] =
@@ -22,7 +24,10 @@ static COPY_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 /// What operating systems and tools leave about, which is skipped unread.
 pub fn is_litter(path: &str) -> bool {
     let listed = |part: &str| LITTER.iter().any(|litter| part.eq_ignore_ascii_case(litter));
+    let built = path.split('/').skip_while(|part| !part.eq_ignore_ascii_case("target"));
+    let mut pairs = built.clone().zip(built.skip(1));
     path.split('/').any(|part| part.starts_with("._") || listed(part))
+        || pairs.any(|(a, b)| ["debug", "release"].contains(&a) && BUILD_OUTPUT.contains(&b))
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -78,12 +83,18 @@ pub fn in_documentation(path: &str) -> bool {
     folder(path).split('/').any(|part| part.eq_ignore_ascii_case("documentation"))
 }
 
-/// Cargo's and editors' files: never used, and never held against anyone.
+/// Cargo's and editors' files: used only if the work refers to them, and never held against anyone.
 pub fn is_tooling(path: &str) -> bool {
     let name = file_name(path).to_lowercase();
-    ["cargo.toml", "cargo.lock", "build.rs"].contains(&name.as_str())
+    let is_tooling = ["cargo.toml", "cargo.lock", "build.rs"].contains(&name.as_str())
         || name.ends_with(".wasm")
-        || path.split('/').any(|part| part.starts_with('.'))
+        || in_target(path)
+        || path.split('/').any(|part| part.starts_with('.'));
+    is_tooling && path.split('/').all(|part| part != "..")
+}
+
+pub fn in_target(path: &str) -> bool {
+    path.split('/').any(|part| part.eq_ignore_ascii_case("target"))
 }
 
 pub fn says_backup(text: &str) -> bool {

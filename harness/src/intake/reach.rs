@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::archive::past_limit;
-use super::files::{Entry, ReadError, Reader};
+use super::files::{Content, Entry, ReadError, Reader};
 use super::findings::Findings;
 use super::names::{self, file_name, folder};
 use crate::base::input::decode;
@@ -21,16 +21,54 @@ pub struct Source {
     pub text: String,
 }
 
+/// A hand-in's files, indexed so that no reference costs a search of them all.
+#[derive(Default)]
+pub struct Reachable<'a> {
+    by_lowercase_path: BTreeMap<String, Vec<&'a Entry>>,
+    /// Without those that are ignored, which are never guessed at.
+    by_name: BTreeMap<&'a str, Vec<&'a Entry>>,
+}
+
+impl<'a> Reachable<'a> {
+    pub fn new(files: &'a [Entry], ignored: &'a [Entry]) -> Self {
+        let mut index = Self::default();
+        let is_readable = |file: &&Entry| {
+            matches!(file.content, Content::File(_) | Content::Zipped { .. })
+                && file.size <= SOURCE_BYTES
+        };
+        // A reference may be in a comment, so what is not for marking must not cause a refusal.
+        let work = files.iter().filter(|it| !names::in_documentation(&it.path) || is_readable(it));
+        for file in work.chain(ignored.iter().filter(is_readable)) {
+            index.by_lowercase_path.entry(file.path.to_lowercase()).or_default().push(file);
+        }
+        for file in files {
+            index.by_name.entry(file_name(&file.path)).or_default().push(file);
+        }
+        index
+    }
+
+    /// In any letter case.
+    fn starting_with(&self, start: String) -> impl Iterator<Item = &'a Entry> {
+        let start = start.to_lowercase();
+        let onwards = self.by_lowercase_path.range(start.clone()..);
+        onwards
+            .take_while(move |(path, _)| path.starts_with(&start))
+            .flat_map(|(_, it)| it)
+            .copied()
+    }
+}
+
 /// Follows `entry`, which belongs at `canonical`, and gives every file by the path it belongs at.
 pub fn reach(
     entry: &Entry,
     canonical: &str,
-    files: &[Entry],
+    files: &Reachable,
     reader: &mut Reader,
     findings: &mut Findings,
 ) -> Result<BTreeMap<String, Source>, ReadError> {
     let mut reached: BTreeMap<String, Source> = BTreeMap::new();
     let mut waiting = vec![(canonical.to_owned(), entry)];
+    let mut named = BTreeSet::from([canonical.to_owned()]);
     let mut bytes = 0u64;
     while let Some((path, file)) = waiting.pop() {
         if let Some(first) = reached.get(&path) {
@@ -43,10 +81,6 @@ pub fn reach(
         bytes = bytes.saturating_add(file.size);
         if bytes > SOURCE_BYTES {
             return Err(past_limit(&file.path, "takes the source past", SOURCE_BYTES));
-        } else if reached.len() == SOURCE_FILES {
-            return Err(ReadError::Refused(format!(
-                "the source has more than {SOURCE_FILES} files"
-            )));
         }
         let text =
             decode(&reader.read(file).map_err(|error| ReadError::reading(&file.path, &error))?);
@@ -58,10 +92,16 @@ pub fn reach(
             }
             for (relative, next) in next {
                 let (found, wanted) = (file_name(&next.path), file_name(&relative));
-                if found != wanted && !files.iter().any(|f| file_name(&f.path) == wanted) {
+                if found != wanted && !files.by_name.contains_key(wanted) {
                     findings.repair(format!("{} should be named {wanted}", next.path));
                 }
-                waiting.extend(resolve(folder(&path), &relative).map(|path| (path, next)));
+                let Some(path) = resolve(folder(&path), &relative) else { continue };
+                named.insert(path.clone());
+                if named.len() > SOURCE_FILES {
+                    let reason = format!("the source has more than {SOURCE_FILES} files");
+                    return Err(ReadError::Refused(reason));
+                }
+                waiting.push((path, next));
             }
         }
         reached.insert(path, Source { found_at: file.path.clone(), text });
@@ -75,34 +115,42 @@ fn modules<'a>(
     text: &str,
     file: &Entry,
     path: &str,
-    files: &'a [Entry],
+    files: &Reachable<'a>,
 ) -> Vec<(String, &'a Entry)> {
     let mut declared = references::module_names(text);
     if declared.is_empty() {
         return Vec::new();
     }
     declared.extend([names::stem(path), "mod"]);
+    let beside = folder(&file.path);
     let by_lowercase: BTreeMap<String, &str> =
         declared.iter().map(|n| (n.to_lowercase(), *n)).collect();
     let spelt =
         |part: &str| declared.get(part).or_else(|| by_lowercase.get(&part.to_lowercase())).copied();
     let module = |other: &'a Entry| {
-        let relative = other.path.strip_prefix(folder(&file.path))?;
+        let relative = other.path.strip_prefix(beside)?;
         let (parts, _) =
             relative.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("rs"))?;
         let parts: Vec<&str> = parts.split('/').map(spelt).collect::<Option<_>>()?;
         (parts != ["mod"] && other.path != file.path).then(|| (parts.join("/") + ".rs", other))
     };
-    files.iter().filter_map(module).collect()
+    let starts =
+        by_lowercase.keys().flat_map(|name| ['.', '/'].map(|next| format!("{beside}{name}{next}")));
+    let near = starts.flat_map(|start| files.starting_with(start));
+    // More than this are past the limit, or differ only in letter case.
+    let mut found = Vec::from_iter(near.filter_map(module).take(2 * SOURCE_FILES));
+    found.sort_by_key(|(_, other)| &other.path);
+    found
 }
 
-fn included<'a>(text: &str, file: &Entry, files: &'a [Entry]) -> Vec<(String, &'a Entry)> {
+fn included<'a>(text: &str, file: &Entry, files: &Reachable<'a>) -> Vec<(String, &'a Entry)> {
     let named: BTreeSet<String> = references::included_paths(text).take(SOURCE_FILES).collect();
     let mut found = Vec::new();
     for relative in named {
         let Some(path) = resolve(folder(&file.path), &relative) else { continue };
-        let same = files.iter().filter(|other| other.path.eq_ignore_ascii_case(&path));
-        found.extend(same.filter(can_be_source).map(|other| (relative.clone(), other)));
+        let same = files.by_lowercase_path.get(&path.to_lowercase()).into_iter().flatten();
+        // Two are enough to show a clash of letter case.
+        found.extend(same.take(2).map(|other| (relative.clone(), *other)));
     }
     found
 }
@@ -111,7 +159,7 @@ fn included<'a>(text: &str, file: &Entry, files: &'a [Entry]) -> Vec<(String, &'
 fn strays<'a>(
     text: &str,
     beside: &[(String, &Entry)],
-    files: &'a [Entry],
+    files: &Reachable<'a>,
     findings: &mut Findings,
 ) -> Vec<(String, &'a Entry)> {
     let mut found = Vec::new();
@@ -120,17 +168,14 @@ fn strays<'a>(
         if beside.iter().any(|(path, _)| *path == name || *path == nested) {
             continue;
         }
-        let named = files.iter().filter(|file| file_name(&file.path) == name).filter(can_be_source);
-        if let [only] = named.collect::<Vec<_>>()[..] {
+        let named = files.by_name.get(&*name).into_iter().flatten().copied();
+        let named = named.filter(|file| !names::in_documentation(&file.path));
+        if let [only] = named.take(2).collect::<Vec<_>>()[..] {
             findings.repair(format!("{} is not beside the file that declares it", only.path));
             found.push((name, only));
         }
     }
     found
-}
-
-fn can_be_source(file: &&Entry) -> bool {
-    !names::is_tooling(&file.path) && !names::in_documentation(&file.path)
 }
 
 /// `relative` as seen from `folder`, unless it leaves the submission or is no name on Windows.

@@ -51,7 +51,13 @@ impl Work {
         listed.map(|(path, entry)| Document { path: path.clone(), size: entry.size }).collect()
     }
 
-    pub fn read_document(&self, path: &str) -> io::Result<Vec<u8>> {
-        Reader::default().read(self.documents.get(path).ok_or(io::ErrorKind::NotFound)?)
+    /// Each document with its bytes, archive by archive, so that each is opened once.
+    pub fn read_documents(&self) -> impl Iterator<Item = (Document, io::Result<Vec<u8>>)> {
+        let mut listed = Vec::from_iter(self.documents.iter());
+        listed.sort_by_key(|(_, entry)| &entry.path);
+        let mut reader = Reader::default();
+        listed.into_iter().map(move |(path, entry)| {
+            (Document { path: path.clone(), size: entry.size }, reader.read(entry))
+        })
     }
 }

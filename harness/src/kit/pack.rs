@@ -27,8 +27,7 @@ pub fn pack(id: &str, work: &Work, course: &Course) -> anyhow::Result<Packed> {
         sources.iter().map(|(path, text)| (path.clone(), text.clone().into_bytes())).collect();
     // Many machines cannot unpack two names that differ only in case.
     let mut taken: BTreeSet<String> = files.keys().map(|path| path.to_lowercase()).collect();
-    for document in work.documents() {
-        let bytes = work.read_document(&document.path);
+    for (document, bytes) in work.read_documents() {
         let bytes = bytes.with_context(|| format!("cannot read {}", document.path))?;
         let inside = document.path.split_at_checked(DOCUMENTATION.len());
         let inside = inside.filter(|(top, _)| top.eq_ignore_ascii_case(DOCUMENTATION));

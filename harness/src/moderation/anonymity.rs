@@ -52,7 +52,8 @@ impl Mask {
         };
         let (mut masked, text) = (String::new(), blank(&self.anywhere, text));
         let mut rest = text.as_str();
-        while let Some(start) = [rest.find("//"), rest.find("/*")].into_iter().flatten().min() {
+        while let Some(start) = rest.as_bytes().windows(2).position(|it| it == b"//" || it == b"/*")
+        {
             let (code, comment) = rest.split_at(start);
             let end = comment.find(if comment.starts_with("//") { "\n" } else { "*/" });
             let (comment, after) = comment.split_at(end.unwrap_or(comment.len()));

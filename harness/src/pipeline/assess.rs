@@ -44,15 +44,24 @@ pub fn assess(
 
 /// Runs `work`, turning an error or a panic into a note, so that the rest of the class goes on.
 pub fn guarded<T>(work: impl FnOnce() -> anyhow::Result<T>) -> Result<T, String> {
-    let outcome = catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(anyhow!("a bug in botmark; please report it")));
-    outcome.map_err(|error| {
-        let cause = format!("{error:#}").trim().replace('\n', " ");
-        if error.is::<Overtime>() {
-            return cause;
-        }
-        format!("harness fault, not the student's: {cause}")
+    unwound(work).map_err(|error| note(&error))
+}
+
+/// Runs `work`, turning a panic into an error.
+pub(super) fn unwound<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| match panic.downcast() {
+        Ok(error) => Err(*error),
+        Err(_) => Err(anyhow!("a bug in botmark; please report it")),
     })
+}
+
+/// Why a row needs attention, on one line.
+pub(super) fn note(error: &anyhow::Error) -> String {
+    let cause = format!("{error:#}").trim().replace('\n', " ");
+    if error.is::<Overtime>() {
+        return cause;
+    }
+    format!("harness fault, not the student's: {cause}")
 }
 
 impl Assessed {
@@ -152,7 +161,11 @@ fn reference(
     code.ok().map(|code| run(runner, exercise, &Program::new(code, files))).transpose()
 }
 
-fn run(runner: &Runner, exercise: &Exercise, program: &Program) -> anyhow::Result<Performance> {
+pub(super) fn run(
+    runner: &Runner,
+    exercise: &Exercise,
+    program: &Program,
+) -> anyhow::Result<Performance> {
     let key = runner
         .cache
         .key("run")

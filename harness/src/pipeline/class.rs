@@ -98,6 +98,7 @@ pub fn grade(
     decisions.apply(&mut results);
     mark_class(&mut results);
     results.warnings.extend(published.and_then(|published| published.rerun_warning(&results)));
+    results.warnings.extend(published.and_then(|published| published.misread_warning(&results)));
     Ok(results)
 }
 

@@ -1,6 +1,10 @@
 //! The stage at which a class's programs meet each other.
 
-use super::assess::guarded;
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::assess::{self, guarded, note, unwound};
 use crate::base::digest::Digest;
 use crate::base::progress;
 use crate::base::timings::phase;
@@ -8,6 +12,7 @@ use crate::course::Exercise;
 use crate::exercise::{Contest, Favouritism, Program, Runner, Standings};
 use crate::publication::field_hash;
 use crate::results::{Answer, Audience, ExerciseSummary, Favour, Table};
+use crate::sandbox::ModuleFailure;
 
 pub struct Entry<'a> {
     pub id: &'a str,
@@ -38,10 +43,44 @@ pub fn standings(
     exercise: &Exercise,
     contest: &dyn Contest,
     field: &[Program],
-) -> Result<Standings, String> {
+) -> anyhow::Result<Standings> {
     let play =
         || contest.play(runner, field, &progress::bar(&format!("playing {}", exercise.name), 0));
-    phase("contest", || guarded(|| runner.cache.memo(&key(runner, exercise, field), play)))
+    phase("contest", || unwound(|| runner.cache.memo(&key(runner, exercise, field), play)))
+}
+
+/// Plays `field`, taking out any program that cannot be played and starting again, so that the rest
+/// get what they would have got without it. Gives the cause for each that left, by its hash.
+fn play_those_that_can(
+    runner: &Runner,
+    exercise: &Exercise,
+    contest: &dyn Contest,
+    field: &mut Vec<Program>,
+) -> (Option<Standings>, BTreeMap<String, String>) {
+    let (mut left_out, mut is_screened) = (BTreeMap::new(), false);
+    while !field.is_empty() {
+        let error = match standings(runner, exercise, contest, field) {
+            Ok(standings) => return (Some(standings), left_out),
+            Err(error) => error,
+        };
+        // Practice shows all who fail by themselves at once, even where the error names nobody.
+        if !std::mem::replace(&mut is_screened, true) {
+            let failure = |program: &Program| {
+                let cause = guarded(|| assess::run(runner, exercise, program)).err()?;
+                Some((program.hash.clone(), cause))
+            };
+            left_out.par_extend(field.par_iter().filter_map(failure));
+        }
+        if let Some(ModuleFailure { hash, .. }) = error.downcast_ref() {
+            left_out.insert(hash.to_string(), note(&error));
+        }
+        let before = field.len();
+        field.retain(|program| !left_out.contains_key(&program.hash));
+        if field.len() == before {
+            left_out.extend(field.drain(..).map(|program| (program.hash, note(&error))));
+        }
+    }
+    (None, left_out)
 }
 
 /// Plays the contest, if the exercise is one, and gives the standings.
@@ -56,17 +95,19 @@ pub fn hold(
         .into_iter()
         .map(|entry| ((entry.group.unwrap_or(entry.id), entry.answer), entry.program))
         .unzip();
-    let field = field(programs);
-    summary.field = Some(field_hash(field.iter().map(|program| &program.hash)));
-    let standings = match standings(runner, exercise, contest, &field) {
-        Ok(standings) => standings,
-        Err(cause) => {
-            entrants.into_iter().for_each(|(_, answer)| answer.needs_attention(cause.clone()));
-            return None;
-        }
-    };
-    let (mut rows, mut names) = (Vec::new(), vec![Vec::new(); field.len()]);
+    let mut field = field(programs);
+    let (standings, left_out) = play_those_that_can(runner, exercise, contest, &mut field);
+    let mut played = Vec::new();
     for (id, answer) in entrants {
+        match answer.code_hash.as_ref().and_then(|hash| left_out.get(hash)) {
+            Some(cause) => answer.needs_attention(cause.clone()),
+            None => played.push((id, answer)),
+        }
+    }
+    let standings = standings?;
+    summary.field = Some(field_hash(field.iter().map(|program| &program.hash)));
+    let (mut rows, mut names) = (Vec::new(), vec![Vec::new(); field.len()]);
+    for (id, answer) in played {
         let place =
             field.partition_point(|program| Some(&program.hash) < answer.code_hash.as_ref());
         answer.record(standings.performances[place].clone());

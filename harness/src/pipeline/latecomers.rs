@@ -2,13 +2,14 @@
 
 use std::cell::LazyCell;
 
-use super::assess::guarded;
+use super::assess::{note, unwound};
 use super::contest::{self, Entry};
 use crate::base::arithmetic::format_mark;
 use crate::course::Exercise;
-use crate::exercise::Runner;
+use crate::exercise::{Program, Runner};
 use crate::publication::Field;
 use crate::results::{ExerciseSummary, Student, Table};
+use crate::sandbox::ModuleFailure;
 
 const TITLE: &str = "Played after publication";
 
@@ -27,12 +28,13 @@ pub fn play(
         let played = match field.place_of(&program.hash) {
             Some(place) => match &*standings {
                 Ok(standings) => Ok(standings.performances[place].clone()),
-                Err(cause) => Err(cause.clone()),
+                Err(error) => Err(explain(error, field, &program)),
             },
             None => {
                 let met = field.met_by(id, &program);
                 let key = contest::key(runner, exercise, &met).and("late").and(&program.hash);
-                guarded(|| runner.cache.memo(&key, || contest.play_late(runner, &met, &program)))
+                unwound(|| runner.cache.memo(&key, || contest.play_late(runner, &met, &program)))
+                    .map_err(|error| explain(&error, field, &program))
             }
         };
         match played {
@@ -44,6 +46,16 @@ pub fn play(
             }
             Err(cause) => answer.needs_attention(cause),
         }
+    }
+}
+
+/// Names the owner of a frozen program that failed. It cannot be left out, since a mark earned in
+/// another field would not compare with the published ones.
+fn explain(error: &anyhow::Error, field: &Field, own: &Program) -> String {
+    let failed = error.downcast_ref::<ModuleFailure>().filter(|it| *it.hash != own.hash);
+    match failed.map(|it| field.owners_of(&it.hash)) {
+        Some([owner, ..]) => format!("{}, in {owner}'s published entry", note(error)),
+        _ => note(error),
     }
 }
 

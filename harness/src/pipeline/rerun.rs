@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use anyhow::{Context, anyhow};
 use rayon::prelude::*;
 
+use super::assess::unwound;
 use super::contest;
 use crate::base::Sources;
+use crate::base::terminal::{plain_line, tell};
 use crate::course::{Course, Exercise};
 use crate::exercise::{Program, Runner};
 use crate::publication::Field;
@@ -26,29 +28,48 @@ pub fn opponents(
     results: &Results,
     sources: impl Fn(&Student) -> anyhow::Result<Sources> + Sync,
 ) -> anyhow::Result<Option<Field>> {
-    let class = || field(runner, exercise, results, sources);
+    // An entry that cannot be had keeps its place in the draw, so only its own heats are lost.
+    let or_empty = |(hash, program): (String, anyhow::Result<Program>)| {
+        program.unwrap_or_else(|error| {
+            tell!("warning: {}", plain_line(&format!("{error:#}")));
+            Program { code: Vec::new(), hash, files: Sources::new() }
+        })
+    };
+    let class = || {
+        Ok(contest::field(entries(runner, exercise, results, sources).into_iter().map(or_empty)))
+    };
     let recorded = |_| Field::recorded(&course.root, results, &exercise.name, class);
     exercise.kind.contest().map(recorded).transpose()
 }
 
-/// The field in which the class played a contest. Copies are built once.
+/// The field in which the class played a contest.
 pub fn field(
     runner: &Runner,
     exercise: &Exercise,
     results: &Results,
     sources: impl Fn(&Student) -> anyhow::Result<Sources> + Sync,
 ) -> anyhow::Result<Vec<Program>> {
+    let programs = entries(runner, exercise, results, sources).into_iter().map(|(_, built)| built);
+    Ok(contest::field(programs.collect::<anyhow::Result<Vec<_>>>()?))
+}
+
+/// Each distinct entry built again, with the hash that it had when it was marked.
+fn entries(
+    runner: &Runner,
+    exercise: &Exercise,
+    results: &Results,
+    sources: impl Fn(&Student) -> anyhow::Result<Sources> + Sync,
+) -> Vec<(String, anyhow::Result<Program>)> {
     let mut entrants = BTreeMap::new();
     for student in &results.students {
         let answer = student.answer(&exercise.name);
         if let Some(answer) = answer.filter(|answer| answer.counts()) {
-            entrants.entry(&answer.code_hash).or_insert(student);
+            entrants.entry(answer.code_hash.clone().unwrap_or_default()).or_insert(student);
         }
     }
     let build = |student: &Student| {
-        let program = sources(student).and_then(|sources| program(runner, exercise, &sources));
+        let program = unwound(|| program(runner, exercise, &sources(student)?));
         program.with_context(|| format!("cannot build {}'s entry again", student.id))
     };
-    let programs = entrants.par_iter().map(|(_, student)| build(student));
-    Ok(contest::field(programs.collect::<anyhow::Result<Vec<_>>>()?))
+    entrants.into_par_iter().map(|(hash, student)| (hash, build(student))).collect()
 }

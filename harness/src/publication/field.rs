@@ -53,6 +53,10 @@ impl Field {
         self.programs.iter().position(|program| program.hash == code_hash)
     }
 
+    pub fn owners_of(&self, code_hash: &str) -> &[String] {
+        self.seats.iter().find(|seat| seat.code_hash == code_hash).map_or(&[], |it| &it.students)
+    }
+
     pub fn old_seat_of(&self, student: &str) -> Option<usize> {
         self.seats.iter().position(|seat| seat.students.iter().any(|id| id == student))
     }

@@ -16,6 +16,7 @@ mod draft;
 mod field;
 mod format_1;
 pub mod locate;
+mod misread;
 
 use std::path::{Path, PathBuf};
 

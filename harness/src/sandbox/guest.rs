@@ -1,10 +1,12 @@
 //! One instance of a student's module.
 
+use std::sync::Arc;
+
 use botmark_sdk::Message;
-use wasmtime::{InstancePre, Linker, Module, Store, Trap, TypedFunc};
+use wasmtime::{InstancePre, Linker, Module, OutOfMemory, Store, Trap, TypedFunc};
 
 use super::imports::{self, Allowance, State};
-use super::{Halt, Host, failure, protocol_fault};
+use super::{Halt, Host, ModuleFailure, protocol_fault};
 use crate::base::timings;
 use crate::results::Fault;
 
@@ -18,36 +20,41 @@ const FREE_MEMORY: usize = 2 << 20;
 const ENDLESS_OUTPUT: u64 = 1 << 20;
 
 /// A loaded module, ready to make instances.
-pub struct Linked<H: Host>(Result<InstancePre<State<H>>, Fault>);
+pub struct Linked<H: Host> {
+    ready: Result<InstancePre<State<H>>, Fault>,
+    hash: Arc<str>,
+}
 
 impl<H: Host> Linked<H> {
-    pub(super) fn new(module: &Module) -> anyhow::Result<Self> {
+    pub(super) fn new(module: &Module, hash: Arc<str>) -> wasmtime::Result<Self> {
         let mut linker = Linker::new(module.engine());
-        imports::define(&mut linker).map_err(failure)?;
-        Ok(Self(linker.instantiate_pre(module).map_err(|_| {
-            let message = "needs a function that the sandbox does not provide";
-            Fault::new(
+        imports::define(&mut linker)?;
+        let ready = match linker.instantiate_pre(module) {
+            Ok(ready) => Ok(ready),
+            Err(error) if error.is::<OutOfMemory>() => return Err(error),
+            Err(_) => Err(Fault::new(
                 Fault::ILLEGAL_MOVE,
-                message,
+                "needs a function that the sandbox does not provide",
                 "remove any `extern` block, and use only `std` and the SDK",
-            )
-        })))
+            )),
+        };
+        Ok(Self { ready, hash })
     }
 
     /// A fresh instance, with at most `memory` bytes. Nothing carries over from any other.
     pub fn instantiate(&self, host: H, memory: usize) -> Result<Guest<H>, Halt> {
-        let ready = self.0.as_ref().map_err(Fault::clone)?;
+        let ready = self.ready.as_ref().map_err(Fault::clone)?;
         let allowance = Allowance { limit: memory, used: 0, refused: false };
         let (inbox, reply) = (Vec::with_capacity(256), Vec::with_capacity(256));
         let state = State { host, memory: None, allowance, inbox, reply, printed: 0, fault: None };
         let mut store = Store::new(ready.module().engine(), state);
         store.limiter(|state| &mut state.allowance);
         // wasmtime's own start-up code, which fills memory and tables, is metered too.
-        store.set_fuel(memory as u64 * 2).map_err(harness)?;
+        store.set_fuel(memory as u64 * 2).map_err(|error| harness(&self.hash, error))?;
         let instance = timings::INSTANCES.time(|| ready.instantiate(&mut store)).map_err(
             |error| match store.data().allowance.refused {
                 true => out_of_memory(memory).into(),
-                false => harness(error),
+                false => harness(&self.hash, error),
             },
         )?;
         store.data_mut().memory = instance.get_memory(&mut store, "memory");
@@ -55,7 +62,7 @@ impl<H: Host> Linked<H> {
             let hint = "remove any `#![cfg(..)]` from the top of the file";
             Fault::new(Fault::ILLEGAL_MOVE, "the compiled code has nothing to run", hint)
         })?;
-        Ok(Guest { store, entry, paid_for: FREE_MEMORY })
+        Ok(Guest { store, entry, paid_for: FREE_MEMORY, hash: self.hash.clone() })
     }
 }
 
@@ -63,6 +70,7 @@ pub struct Guest<H: Host> {
     store: Store<State<H>>,
     entry: TypedFunc<u32, ()>,
     paid_for: usize,
+    hash: Arc<str>,
 }
 
 impl<H: Host> Guest<H> {
@@ -80,11 +88,11 @@ impl<H: Host> Guest<H> {
         request.encode(&mut state.inbox);
         let length = state.inbox.len() as u32;
 
-        self.store.set_fuel(*fuel).map_err(harness)?;
+        self.store.set_fuel(*fuel).map_err(|error| harness(&self.hash, error))?;
         let ended = timings::GUESTS.time(|| self.entry.call(&mut self.store, length));
         let used = self.store.data().allowance.used.max(self.paid_for);
-        *fuel =
-            self.store.get_fuel().map_err(harness)?.saturating_sub((used - self.paid_for) as u64);
+        let left = self.store.get_fuel().map_err(|error| harness(&self.hash, error))?;
+        *fuel = left.saturating_sub((used - self.paid_for) as u64);
         self.paid_for = used;
 
         ended.map_err(|error| self.classify(error))?;
@@ -110,7 +118,7 @@ impl<H: Host> Guest<H> {
             return fault.into();
         }
         let fault = match error.downcast_ref::<Trap>() {
-            None => return harness(error),
+            None => return harness(&self.hash, error),
             Some(Trap::OutOfFuel) if state.printed > ENDLESS_OUTPUT => Fault::new(
                 Fault::TOO_MUCH_OUTPUT,
                 format!("ran out of fuel after printing {} MiB", state.printed >> 20),
@@ -146,6 +154,6 @@ fn out_of_memory(limit: usize) -> Fault {
     )
 }
 
-fn harness(error: wasmtime::Error) -> Halt {
-    Halt::Harness(failure(error))
+fn harness(hash: &Arc<str>, error: wasmtime::Error) -> Halt {
+    Halt::Harness(ModuleFailure::of(hash, error))
 }

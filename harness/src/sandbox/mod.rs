@@ -1,6 +1,8 @@
 //! wasmtime: load a module, make a fresh instance, call it with bytes under a budget, and say what
 //! went wrong. It knows nothing of games, and nothing else knows of wasmtime.
 
+mod excess;
+mod failure;
 mod guest;
 mod halt;
 mod host;
@@ -13,12 +15,15 @@ use anyhow::anyhow;
 use wasmtime::{Config, Enabled, Engine, InstanceAllocationStrategy, PoolingAllocationConfig};
 
 pub use botmark_sdk::wire::ABI;
+pub use excess::excess;
+pub use failure::ModuleFailure;
 pub use guest::{Guest, Linked};
 pub use halt::Halt;
 pub use host::{GUESTS_PER_THREAD, Host, protocol_fault};
 pub use trace::Trace;
 
 use crate::base::cache::Cache;
+use crate::base::digest::hash;
 use crate::base::timings;
 
 pub const WASMTIME_VERSION: &str = wasmtime_environ::VERSION;
@@ -36,6 +41,7 @@ pub struct Sandbox {
 pub struct Compiled {
     engine: Engine,
     code: Vec<u8>,
+    hash: Arc<str>,
 }
 
 impl Sandbox {
@@ -49,21 +55,21 @@ impl Sandbox {
     }
 
     pub fn compile(&self, wasm: &[u8]) -> anyhow::Result<Compiled> {
-        let engine = self.engine()?.clone();
+        let (engine, hash): (_, Arc<str>) = (self.engine()?.clone(), hash(wasm).into());
         let mut settings = std::hash::DefaultHasher::new();
         std::hash::Hash::hash(&engine.precompile_compatibility_hash(), &mut settings);
         let settings = std::hash::Hasher::finish(&settings).to_le_bytes();
-        let key = self.cache.key("machine code").and(settings).and(wasm);
+        let key = self.cache.key("machine code").and(settings).and(&*hash);
         let code = match self.cache.get(&key) {
             Some(code) => code,
             None => {
-                let code =
-                    timings::CRANELIFT.time(|| engine.precompile_module(wasm)).map_err(failure)?;
+                let code = timings::CRANELIFT.time(|| engine.precompile_module(wasm));
+                let code = code.map_err(|error| ModuleFailure::of(&hash, error))?;
                 self.cache.put(&key, &code);
                 code
             }
         };
-        Ok(Compiled { engine, code })
+        Ok(Compiled { engine, code, hash })
     }
 
     fn engine(&self) -> anyhow::Result<&Engine> {
@@ -83,7 +89,8 @@ impl Compiled {
         // SAFETY: `code` came from `precompile_module`, just now or through the cache, whose seal
         // shows that this user's botmark wrote exactly these bytes.
         let module = unsafe { wasmtime::Module::deserialize(&self.engine, &self.code) };
-        Linked::new(&module.map_err(failure)?)
+        let linked = module.and_then(|module| Linked::new(&module, self.hash.clone()));
+        linked.map_err(|error| ModuleFailure::of(&self.hash, error))
     }
 }
 
@@ -121,8 +128,4 @@ fn frugal() -> Config {
     let mut config = config();
     config.memory_reservation(0).memory_reservation_for_growth(2 << 20).memory_guard_size(64 << 10);
     config
-}
-
-fn failure(error: wasmtime::Error) -> anyhow::Error {
-    anyhow!("wasmtime: {error:#}")
 }

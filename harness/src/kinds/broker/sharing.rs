@@ -1,5 +1,7 @@
 //! Refuses shared state outside a monitor. The scheduler cannot see it, and so would miss its races.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
@@ -35,7 +37,7 @@ pub fn refusal(files: &Sources) -> Option<CompileError> {
     })
 }
 
-/// Each identifier outside tests, with its line.
+/// Each identifier that matters outside tests, with its line.
 fn names(text: &str) -> Vec<(String, usize)> {
     let parsed = with_syntax(text, |file| {
         let mut file = file.ok()?.clone();
@@ -46,12 +48,17 @@ fn names(text: &str) -> Vec<(String, usize)> {
     });
     // What `include!` reads need not be a whole file of Rust.
     parsed.ok().flatten().unwrap_or_else(|| {
-        let words = |(line, number): (&str, usize)| -> Vec<(String, usize)> {
-            let words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
-            words.map(|word| (word.to_owned(), number)).collect()
-        };
-        text.lines().zip(1..).flat_map(words).collect()
+        let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+        let lines = text.lines().zip(1..);
+        let words = lines.flat_map(|(line, number)| line.split(is_gap).map(move |it| (it, number)));
+        let mut seen = BTreeSet::new();
+        let firsts = words.filter(|(word, _)| matters(word) && seen.insert(*word));
+        firsts.map(|(word, number)| (word.to_owned(), number)).collect()
     })
+}
+
+fn matters(name: &str) -> bool {
+    ["sync", "thread_local"].contains(&name) || SYNC_ITEMS.contains(&name)
 }
 
 fn collect(tokens: TokenStream, names: &mut Vec<(String, usize)>) {
@@ -60,7 +67,7 @@ fn collect(tokens: TokenStream, names: &mut Vec<(String, usize)>) {
             TokenTree::Group(group) => collect(group.stream(), names),
             TokenTree::Ident(name) => {
                 let plain = name.to_string().trim_start_matches("r#").to_owned();
-                names.push((plain, name.span().start().line));
+                names.extend(matters(&plain).then(|| (plain, name.span().start().line)));
             }
             _ => {}
         }

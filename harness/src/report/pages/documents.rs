@@ -14,6 +14,8 @@ const INERT: [&str; 12] =
 
 /// A text up to this size is also shown in the page.
 const MOST_SHOWN: usize = 32 << 10;
+/// Of one student's texts together. The rest are only linked.
+const MOST_SHOWN_IN_ALL: usize = 256 << 10;
 
 #[derive(Serialize)]
 pub struct Document {
@@ -26,21 +28,23 @@ pub struct Document {
 }
 
 pub fn stage(staging: &Staging, work: &Work) -> anyhow::Result<Vec<Document>> {
-    let mut documents = Vec::new();
-    for listed in work.documents() {
+    let (mut documents, mut room) = (Vec::new(), MOST_SHOWN_IN_ALL);
+    for (listed, bytes) in work.read_documents() {
         let ending = listed.path.rsplit('.').next().unwrap_or_default().to_lowercase();
         let extension = INERT.into_iter().find(|inert| *inert == ending).unwrap_or("txt");
         let size = indicatif::HumanBytes(listed.size).to_string();
         let mut document =
             Document { path: listed.path, size, stored: None, extension, text: None };
-        if let Ok(bytes) = work.read_document(&document.path) {
+        if let Ok(bytes) = bytes {
             let name = document.stored.insert(hash(&bytes));
             staging.put(&format!("{FOLDER}/{name}.{extension}"), &bytes)?;
-            let is_short_text = extension == "txt" && bytes.len() <= MOST_SHOWN;
+            let is_short_text = extension == "txt" && bytes.len() <= MOST_SHOWN.min(room);
+            room -= if is_short_text { bytes.len() } else { 0 };
             let text = is_short_text.then(|| crate::base::input::decode(&bytes));
             document.text = text.filter(|text| !text.contains('\0'));
         }
         documents.push(document);
     }
+    documents.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(documents)
 }

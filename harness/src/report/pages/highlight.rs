@@ -15,6 +15,8 @@ use crate::results::Attachments;
 /// Of one student's distinct files together. A file that would go past it is left uncoloured.
 const MOST_BYTES: usize = 256 << 10;
 const LONGEST_LINE: usize = 500;
+/// The grammar takes time in proportion to the square of a word's length.
+const LONGEST_WORD: usize = 80;
 /// Each token costs as much as it is deep, so colouring stops at this many scopes.
 const DEEPEST: usize = 100;
 
@@ -74,7 +76,11 @@ fn highlight(text: &str) -> anyhow::Result<Lines> {
     let (mut parser, mut scopes) = (ParseState::new(rust), ScopeStack::new());
     let mut lines = Lines::new();
     for line in text.lines() {
-        if line.len() > LONGEST_LINE || scopes.len() > DEEPEST {
+        let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+        if line.len() > LONGEST_LINE
+            || words.any(|word| word.len() > LONGEST_WORD)
+            || scopes.len() > DEEPEST
+        {
             lines.push(None);
             continue;
         }
@@ -124,7 +130,8 @@ mod tests {
     fn what_is_too_long_too_deep_or_too_much_is_left_uncoloured() {
         let coloured =
             |text: &str| Vec::from_iter(highlight(text).unwrap().iter().map(Option::is_some));
-        assert_eq!(coloured(&format!("// {}\n// b", "a".repeat(LONGEST_LINE))), [false, true]);
+        assert_eq!(coloured(&format!("// {}\n// b", "a ".repeat(LONGEST_LINE))), [false, true]);
+        assert_eq!(coloured(&format!("// {}\n// b", "a".repeat(LONGEST_WORD + 1))), [false, true]);
         assert_eq!(coloured(&format!("1 {}\n// b", "{".repeat(DEEPEST + 1))), [true, false]);
 
         let (huge, small) = ("// a\n".repeat(MOST_BYTES / 4), "// a".to_owned());

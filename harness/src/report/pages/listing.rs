@@ -1,6 +1,6 @@
 //! A student's source, with errors, panics and quality findings on their lines.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -10,6 +10,11 @@ use crate::results::{AnswerView, Fault};
 
 /// Lines shown either side of a remark, where the whole file is not.
 const CONTEXT: usize = 2;
+/// Bytes shown of each of those lines.
+const LONGEST_EXCERPT: usize = 1000;
+/// Of one exercise's files together. A file that would go past either is shown in excerpts.
+const MOST_LINES: usize = 10_000;
+const MOST_BYTES: usize = 512 << 10;
 
 #[derive(Serialize)]
 pub struct Listing<'a> {
@@ -45,23 +50,31 @@ pub fn listings<'a>(
 ) -> (Vec<Listing<'a>>, Vec<Remark<'a>>) {
     let mut remarks = remarks(answer);
     let mut listings = Vec::new();
-    let whole = extent == SourceExtent::Whole;
+    let (mut lines_left, mut bytes_left) = (MOST_LINES, MOST_BYTES);
     for (path, text) in
         answer.sources.filter(|_| extent != SourceExtent::Nothing).into_iter().flatten()
     {
+        let length = text.lines().take(lines_left + 1).count();
+        let whole =
+            extent == SourceExtent::Whole && length <= lines_left && text.len() <= bytes_left;
+        if whole {
+            (lines_left, bytes_left) = (lines_left - length, bytes_left - text.len());
+        }
+        let here = remarks.range((path.as_str(), 0)..=(path.as_str(), usize::MAX));
+        let near: BTreeSet<usize> = here
+            .flat_map(|(&(_, at), _)| at.saturating_sub(CONTEXT)..=at.saturating_add(CONTEXT))
+            .collect();
+        let last = if whole { length } else { near.last().copied().unwrap_or(0) };
         let coloured = colours.of(text);
-        let line = |(number, text): (usize, _)| Line {
+        let line = |(number, text): (usize, &'a str)| Line {
             number,
-            text,
+            text: if whole { text } else { &text[..text.floor_char_boundary(LONGEST_EXCERPT)] },
             html: coloured.get(number - 1).and_then(Option::as_deref),
             remarks: remarks.remove(&(path.as_str(), number)).unwrap_or_default(),
         };
-        let mut lines: Vec<Line> = (1..).zip(text.lines()).map(line).collect();
-        if !whole {
-            let remarked = lines.iter().filter(|line| !line.remarks.is_empty());
-            let remarked: Vec<usize> = remarked.map(|line| line.number).collect();
-            lines.retain(|line| remarked.iter().any(|at| at.abs_diff(line.number) <= CONTEXT));
-        }
+        let shown =
+            (1..=last).zip(text.lines()).filter(|(number, _)| whole || near.contains(number));
+        let lines: Vec<Line> = shown.map(line).collect();
         let all = || lines.iter().flat_map(|line| &line.remarks);
         let faults = all().filter(|remark| remark.is_fault).count();
         listings.push(Listing {

@@ -9,6 +9,7 @@ mod forms;
 mod forwards;
 mod groups;
 mod identity;
+mod ignored;
 mod lateness;
 mod mail;
 mod moodle;

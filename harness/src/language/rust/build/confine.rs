@@ -10,6 +10,19 @@ pub const CPU_SECONDS: u64 = 20;
 pub const MEMORY_BYTES: u64 = 2 << 30;
 pub const FILE_BYTES: u64 = 32 << 20;
 
+/// Each limit that can stop a compile, with the flag by which `ulimit` knows it.
+#[cfg(unix)]
+const LIMITS: &[(Resource, u64, char)] = &[
+    (Resource::Cpu, CPU_SECONDS, 't'),
+    (Resource::Fsize, FILE_BYTES, 'f'),
+    #[cfg(target_os = "linux")]
+    (Resource::As, MEMORY_BYTES, 'v'),
+    #[cfg(target_os = "linux")]
+    (Resource::Data, MEMORY_BYTES, 'd'),
+    #[cfg(target_os = "linux")]
+    (Resource::Stack, 8 << 20, 's'),
+];
+
 /// Whether the kernel hides other files from the compiler (Landlock).
 pub fn isolation() -> bool {
     #[cfg(target_os = "linux")]
@@ -28,10 +41,12 @@ pub fn confine(command: &mut Command, readable: &[&Path], writable: &Path) -> bo
     let isolated = rules.is_some();
     let parent = process::getpid();
     let enter = move || {
-        // The soft limit comes first, so that the signal says why the compiler ended.
-        lower(Resource::Cpu, CPU_SECONDS, CPU_SECONDS + 5)?;
-        lower(Resource::Fsize, FILE_BYTES, FILE_BYTES)?;
-        lower(Resource::Core, 0, 0)?;
+        for &(resource, most, _) in LIMITS {
+            // The soft limit comes first, so that the signal says why the compiler ended.
+            let grace = if resource == Resource::Cpu { 5 } else { 0 };
+            set(resource, most, most + grace)?;
+        }
+        set(Resource::Core, 0, 0)?;
         enter_linux(rules.as_ref(), parent)
     };
     // SAFETY: between fork and exec, `enter` only makes system calls; it allocates and locks nothing.
@@ -56,6 +71,27 @@ pub fn limit_reached(status: ExitStatus) -> Option<String> {
     None
 }
 
+/// Why a compiler may have had less room than our limits give. Running out is then not the
+/// student's doing.
+pub fn shortage() -> Option<String> {
+    #[cfg(unix)]
+    for &(resource, most, flag) in LIMITS {
+        if process::getrlimit(resource).maximum.is_some_and(|inherited| inherited < most) {
+            return Some(format!("`ulimit -{flag}` is lower here than botmark's own limit"));
+        }
+    }
+    None
+}
+
+/// Whether the system may refuse memory that our limit allows.
+pub fn is_short_of_memory() -> bool {
+    // Under strict accounting, what it refuses depends on all else that runs at that moment.
+    let policy = std::fs::read_to_string("/proc/sys/vm/overcommit_memory").unwrap_or_default();
+    let mut untouched = Vec::<u8>::new();
+    policy.trim() == "2"
+        || std::hint::black_box(&mut untouched).try_reserve_exact(MEMORY_BYTES as usize).is_err()
+}
+
 /// Ends a compiler and its linker.
 pub fn kill(child: &mut Child) {
     // The child has not been waited for, so the group that it leads is still its own.
@@ -66,17 +102,22 @@ pub fn kill(child: &mut Child) {
 }
 
 #[cfg(unix)]
-fn lower(resource: Resource, soft: u64, hard: u64) -> std::io::Result<()> {
-    // A hard limit that is lower already makes this fail, which is right: the student would
-    // otherwise be blamed for our lack of room.
-    Ok(process::setrlimit(resource, Rlimit { current: Some(soft), maximum: Some(hard) })?)
+fn set(resource: Resource, soft: u64, hard: u64) -> std::io::Result<()> {
+    let inherited = process::getrlimit(resource).maximum.unwrap_or(u64::MAX);
+    let (current, maximum) = (Some(soft.min(inherited)), Some(hard.min(inherited)));
+    Ok(process::setrlimit(resource, Rlimit { current, maximum })?)
 }
 
 #[cfg(target_os = "linux")]
 fn enter_linux(rules: Option<&std::os::fd::OwnedFd>, parent: Pid) -> std::io::Result<()> {
     use std::os::fd::AsRawFd;
 
-    lower(Resource::As, MEMORY_BYTES, MEMORY_BYTES)?;
+    use rustix::fs::{Mode, OFlags};
+
+    // Short of memory, the kernel then ends a compiler, and not the batch. `/proc` may be absent.
+    rustix::fs::open(c"/proc/self/oom_score_adj", OFlags::WRONLY | OFlags::CLOEXEC, Mode::empty())
+        .and_then(|score| rustix::io::write(score, b"1000"))
+        .ok();
     // No compiler outlives us, even after `kill -9`.
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if process::getppid() != Some(parent) {

@@ -23,7 +23,7 @@ impl CompileError {
     pub(super) fn over_limit(limit: &str) -> Self {
         Self::new(
             &format!("compiling this needs more than the limit: {limit}"),
-            "look for a huge static or array, a long-running `const`, deep nesting, or a macro that keeps expanding",
+            "look for a huge static or array, a long-running `const`, deep nesting, an enormous function, or a macro that keeps expanding",
         )
     }
 }
@@ -34,6 +34,8 @@ struct Diagnostic {
     level: String,
     code: Option<serde::de::IgnoredAny>,
     spans: Vec<Span>,
+    #[serde(default)]
+    children: Vec<Diagnostic>,
     rendered: Option<String>,
 }
 
@@ -113,23 +115,37 @@ impl Log {
         &self.trouble
     }
 
+    /// Whether a `const` needed more memory than rustc could get, which it reports as an error.
+    pub fn lacks_memory(&self) -> bool {
+        let words = "tried to allocate more memory than available";
+        self.errors.iter().any(|error| error.code.is_some() && error.message.contains(words))
+    }
+
+    /// An error that points at the source, but is that the system ran short or failed.
+    pub fn refusal_by_system(&self) -> Option<&str> {
+        // Unix's EIO, EAGAIN, ENOMEM, ENFILE, EMFILE and ENOSPC.
+        let codes = [5, 11, 12, 23, 24, 28].map(|code| format!("(os error {code})"));
+        let said = self.errors.iter().flat_map(|error| error.children.iter().chain([error]));
+        said.map(|it| &*it.message)
+            .find(|text| cfg!(unix) && codes.iter().any(|it| text.contains(it)))
+    }
+
     /// Whether rustc could not load a crate that we supply, as after a clean-up of the temporary
     /// folder or a `rustup update`. `compile_error!` has no code, so it cannot pass for this.
-    pub fn lacks_our_crates(&self) -> bool {
+    pub fn lacks_our_crates(&self, recipe: &Recipe) -> bool {
         const OPENINGS: [&str; 4] = [
             "can't find crate for",
             "found crate",
             "found invalid metadata files for crate",
             "found possibly newer version of crate",
         ];
-        let ours = super::sdk::CRATES.into_iter().chain(["std", "core"]);
+        let ours = super::sdk::CRATES.into_iter().chain(["std", "core", "alloc"]);
+        let ours = ours.chain(recipe.libraries.iter().map(|(name, _)| *name));
         let mut complaints =
             ours.flat_map(|name| OPENINGS.map(|words| format!("{words} `{name}`")));
-        complaints.any(|complaint| {
-            self.errors
-                .iter()
-                .any(|error| error.code.is_some() && error.message.starts_with(&complaint))
-        })
+        let coded = || self.errors.iter().filter(|error| error.code.is_some());
+        coded().any(|error| error.message.ends_with("` depends on"))
+            || complaints.any(|words| coded().any(|error| error.message.starts_with(&words)))
     }
 
     /// Whether the source tried for a file outside the stage. A failed try is not in the dep-info.

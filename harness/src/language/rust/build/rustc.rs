@@ -15,8 +15,11 @@ use super::diagnostics::Log;
 use super::sdk::{self, Sdk};
 use super::stage::{Reads, Stage};
 use super::{Build, Product, Recipe, TARGET, Toolchain, select};
+use crate::base::Sources;
+use crate::language::rust::quality::check_volume;
 use crate::language::rust::wasm::own_opcodes;
 use crate::results::CompileError;
+use crate::sandbox::excess;
 
 /// Fuel and `HashMap` order change with these, so the self-test and the marking share them.
 const FLAGS: [&str; 6] = [
@@ -28,8 +31,9 @@ const FLAGS: [&str; 6] = [
     "-Clink-arg=--threads=1",
 ];
 
-/// Bounds the time that Cranelift can be made to spend. An ordinary bot is under a tenth of it.
-const MODULE_BYTES: usize = 2 << 20;
+/// The one lint that our appended lines set off. No `deny` or `forbid` overrides this flag.
+const OUR_LINT: &str = "--force-warn=macro_use_extern_crate";
+
 const LOG_BYTES: u64 = 4 << 20;
 
 /// For a compiler that hangs without using CPU. Reaching it is a fault of the harness.
@@ -47,6 +51,9 @@ pub fn command(toolchain: &Toolchain, folder: &Path, scratch: &Path) -> Command 
     // Each extra arena reserves 64 MiB of the memory limit.
     rustc.env("MALLOC_ARENA_MAX", "1").envs(["TMPDIR", "TMP"].map(|name| (name, scratch)));
     rustc.envs(std::env::var_os("SystemRoot").map(|windows| ("SystemRoot", windows)));
+    // From Rust 1.98, macOS's linker finds LLVM only by this, which rustup's proxy would have set.
+    // Other systems ignore it.
+    rustc.env("DYLD_FALLBACK_LIBRARY_PATH", toolchain.sysroot().join("lib"));
 
     let library = toolchain.sysroot().join("lib/rustlib/src/rust");
     let as_shipped = format!("/rustc/{}", toolchain.detail("commit-hash"));
@@ -66,7 +73,7 @@ pub fn compile(toolchain: &Toolchain, sdk: &Sdk, recipe: &Recipe) -> anyhow::Res
     File::open(stage.output().join("log"))?.take(LOG_BYTES).read_to_end(&mut log)?;
     let log = Log::parse(&String::from_utf8_lossy(&log));
 
-    ensure!(!log.lacks_our_crates(), "rustc could not load the SDK or `std`; run again");
+    ensure!(!log.lacks_our_crates(recipe), "rustc could not load the SDK or `std`; run again");
     ensure!(stage.is_whole(recipe), "something removed the staged sources; run again");
     let reads = stage.reads("product.d", recipe.sources);
     let files = match &reads {
@@ -76,9 +83,11 @@ pub fn compile(toolchain: &Toolchain, sdk: &Sdk, recipe: &Recipe) -> anyhow::Res
     let code = if matches!(reads, Reads::Outside) || log.reaches_outside() {
         Err(CompileError::outside())
     } else if status.success() && matches!(reads, Reads::Inside(_)) {
-        product(&stage, recipe)?
-    } else if let Some(limit) = confine::limit_reached(status).or_else(|| limit_in(&log)) {
+        product(&stage, recipe, &files)?
+    } else if let Some(limit) = limit_passed(status, &log)? {
         Err(CompileError::over_limit(&limit))
+    } else if let Some(refusal) = log.refusal_by_system() {
+        bail!("the system failed rustc: {refusal}")
     } else {
         let vouched = isolated || matches!(reads, Reads::Inside(_));
         // A compiler that was killed or crashed has judged nothing, whatever it printed first.
@@ -114,7 +123,7 @@ fn run(
     for name in sdk::CRATES.into_iter().chain(recipe.libraries.iter().map(|(name, _)| *name)) {
         rustc.args(["--extern", name]);
     }
-    rustc.args(recipe.flags).arg("--").arg(recipe.root);
+    rustc.arg(OUR_LINT).args(recipe.flags).arg("--").arg(recipe.root);
     rustc.stdout(Stdio::null()).stderr(File::create(stage.output().join("log"))?);
 
     let (bin, lib) = (toolchain.sysroot().join("bin"), toolchain.sysroot().join("lib"));
@@ -133,27 +142,57 @@ fn run(
     }
 }
 
-fn product(stage: &Stage, recipe: &Recipe) -> anyhow::Result<Result<Vec<u8>, CompileError>> {
-    let code = fs::read(stage.output().join("product")).context("rustc wrote no output")?;
-    if recipe.product == Product::Module && code.len() > MODULE_BYTES {
-        return Ok(Err(CompileError::over_limit(&format!(
-            "{} MiB of compiled code",
-            MODULE_BYTES >> 20
-        ))));
+fn product(
+    stage: &Stage,
+    recipe: &Recipe,
+    files: &Sources,
+) -> anyhow::Result<Result<Vec<u8>, CompileError>> {
+    if let Err(refusal) = check_volume(files) {
+        return Ok(Err(CompileError::new(&refusal.to_string(), "keep to the code that you use")));
     }
-    Ok(Ok(code))
+    let code = fs::read(stage.output().join("product")).context("rustc wrote no output")?;
+    let limit = (recipe.product == Product::Module).then(|| excess(&code)).flatten();
+    Ok(limit.map_or(Ok(code), |limit| Err(CompileError::over_limit(&limit))))
 }
 
-/// Limits that rustc or its linker report in words.
-fn limit_in(log: &Log) -> Option<String> {
+/// The limit of ours that stopped rustc or its linker. An error if the machine's may have.
+fn limit_passed(status: ExitStatus, log: &Log) -> anyhow::Result<Option<String>> {
     let said = |phrases: &[&str]| phrases.iter().any(|phrase| log.trouble().contains(phrase));
-    if said(&["memory allocation of", "LLVM ERROR: out of memory", "std::bad_alloc"]) {
-        Some(format!("{} GiB of memory", MEMORY_BYTES >> 30))
+    let limit = if let Some(limit) = confine::limit_reached(status) {
+        limit
+    } else if log.lacks_memory()
+        || said(&["memory allocation of", "LLVM ERROR: out of memory", "std::bad_alloc"])
+    {
+        ensure!(
+            confine::shortage().is_some() || !confine::is_short_of_memory(),
+            "rustc ran out of memory, and this machine may have had less to give than botmark's \
+             own limit; grade on one with more"
+        );
+        format!("{} GiB of memory", MEMORY_BYTES >> 30)
     } else if said(&["SIGXFSZ", "File too large", "memory too small", "memory too large"]) {
-        Some(format!("{} MiB of output", FILE_BYTES >> 20))
+        format!("{} MiB of output", FILE_BYTES >> 20)
     } else if said(&["overflowed its stack", "RUST_MIN_STACK"]) {
-        Some("the compiler's stack".to_owned())
+        "the compiler's stack".to_owned()
     } else {
-        None
+        return Ok(None);
+    };
+    match confine::shortage() {
+        Some(cause) => bail!("rustc ran out of room, and {cause}; raise it, and run again"),
+        None => Ok(Some(limit)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_linker_is_told_where_the_toolchain_keeps_llvm() {
+        let here = Path::new(".");
+        let toolchain = Toolchain::find(here).unwrap();
+        let rustc = command(&toolchain, here, here);
+        let lib = toolchain.sysroot().join("lib");
+        let wanted = ("DYLD_FALLBACK_LIBRARY_PATH".as_ref(), Some(lib.as_os_str()));
+        assert!(rustc.get_envs().any(|variable| variable == wanted));
     }
 }

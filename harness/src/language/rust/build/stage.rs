@@ -69,7 +69,7 @@ fn is_plain(path: &str) -> bool {
         && !path.contains(|c: char| c.is_control() || c == '\\' || c == ':')
 }
 
-/// A file too deeply nested to parse safely becomes an error, for whichever crates use it.
+/// A file too long or too deeply nested to parse safely becomes an error, for whichever crates use it.
 fn vetted(path: &str, text: &str) -> String {
     match path.ends_with(".rs").then(|| check_depth(path, text)) {
         Some(Err(deep)) => {

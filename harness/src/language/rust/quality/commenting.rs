@@ -16,6 +16,9 @@ const TEMPLATE_COPIES: usize = 3;
 /// So many that differ only in names, filler and word order say nothing either.
 const REWORDED_COPIES: usize = 6;
 
+/// Read of the comment on a `mod`, which every file of that name shares.
+const MODULE_DOC_BYTES: usize = 2000;
+
 /// A file or an item that needs a comment.
 struct Subject<'s, 'a> {
     source: &'s Source<'a>,
@@ -71,7 +74,7 @@ fn subjects<'s, 'a>(
     let module_docs: BTreeMap<&str, &str> = (sources.iter())
         .flat_map(|source| &source.outline.items)
         .filter(|item| item.kind == ItemKind::Module)
-        .map(|item| (item.name.as_str(), item.docs.as_str()))
+        .map(|item| (&*item.name, &item.docs[..item.docs.floor_char_boundary(MODULE_DOC_BYTES)]))
         .collect();
     let mut subjects = Vec::new();
     for (file, source) in sources.iter().enumerate() {

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::depth::TooDeep;
 use super::outline::Outline;
-use super::syntax::spelling;
+use super::syntax::{STACK_FOR_LEXING, on_parser_thread, spelling};
 use super::tokens::Lexed;
-use super::{depth, walk};
+use super::{depth, volume, walk};
 use crate::language::quality::Deduction;
 
 /// One file of the student's code.
@@ -34,23 +35,22 @@ pub(super) fn own_code<'a>(
 ) -> Result<Vec<Source<'a>>, Deduction<'a>> {
     let refuse = |file, line, message, hint| Deduction { file, line, points: 100.0, message, hint };
     let given: BTreeSet<_> = starter.iter().map(spelling).collect();
-    // What does not lex was not compiled as code.
-    let lexed: Vec<_> = (files.iter())
-        .filter_map(|(path, text)| Some((path.as_str(), Lexed::new(text).ok()?)))
-        .collect();
-    let any_name_is_code = lexed.iter().any(|(path, lexed)| is_rust(path) && loads_code(lexed));
+    let hint = "Code that cannot be read cannot be marked: write it out plainly.";
+    let lexed = lex_possible_code(files).map_err(|long| {
+        let file = files.get_key_value(&long.file).map_or("", |(path, _)| path);
+        refuse(file, long.line, long.message, hint)
+    })?;
     let fragments: BTreeSet<_> =
         lexed.iter().flat_map(|(path, lexed)| included(path, lexed)).collect();
     let mut sources = Vec::new();
     for (path, lexed) in lexed {
         let may_be_data = !is_rust(path);
-        if may_be_data && !(any_name_is_code && looks_like_code(&lexed))
+        if may_be_data && !looks_like_code(&lexed)
             || lexed.tokens.is_empty()
             || given.contains(&spelling(&lexed))
         {
             continue;
         }
-        let hint = "Code that cannot be read cannot be marked: write it out plainly.";
         depth::check(path, &lexed).map_err(|deep| refuse(path, deep.line, deep.message, hint))?;
         let mut outline = walk::outline(&lexed);
         outline.header.take_if(|_| fragments.contains(file_name(path)));
@@ -65,6 +65,29 @@ pub(super) fn own_code<'a>(
         return Err(refuse(file, 1, "there is no code of your own to mark".into(), hint));
     }
     Ok(sources)
+}
+
+/// Refuses the files of one crate if they hold more code than is read. Data files do not count.
+pub fn check_volume(files: &BTreeMap<String, String>) -> Result<(), TooDeep> {
+    let all = files.iter().map(|(path, text)| (path.as_str(), text.as_str()));
+    volume::check(all)
+        .or_else(|_| on_parser_thread(STACK_FOR_LEXING, || lex_possible_code(files).map(drop)))
+}
+
+/// What does not lex was not compiled as code, and nor was a file of another name unless some
+/// Rust may load it.
+fn lex_possible_code(files: &BTreeMap<String, String>) -> Result<Vec<(&str, Lexed<'_>)>, TooDeep> {
+    let all = files.iter().map(|(path, text)| (path.as_str(), text.as_str()));
+    let lex = |(path, text)| Some((path, Lexed::new(text).ok()?));
+    let rust = all.clone().filter(|(path, _)| is_rust(path));
+    volume::check(rust.clone())?;
+    let mut lexed: Vec<_> = rust.filter_map(lex).collect();
+    if lexed.iter().any(|(_, lexed)| loads_code(lexed)) {
+        volume::check(all.clone())?;
+        lexed.extend(all.filter(|(path, _)| !is_rust(path)).filter_map(lex));
+        lexed.sort_by_key(|(path, _)| *path);
+    }
+    Ok(lexed)
 }
 
 fn is_rust(path: &str) -> bool {

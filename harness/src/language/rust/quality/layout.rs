@@ -74,7 +74,7 @@ pub(super) fn judge<'a>(source: &Source<'a>, thresholds: &Thresholds) -> Vec<Ded
 
 /// Each line's place in the structure, and the number of breaks missing from crowded lines.
 fn read_lines<'a>(lexed: &Lexed<'a>) -> (Vec<Line<'a>>, BTreeMap<usize, usize>) {
-    let texts: Vec<&str> = lexed.text.split('\n').collect();
+    let mut texts = (1..).zip(lexed.text.split('\n'));
     let (mut lines, mut crowded) = (Vec::new(), BTreeMap::new());
     let (mut bracket, mut outer) = (Bracket { is_block: true, ..Bracket::default() }, Vec::new());
     let (mut indent, mut last_line) = (0, 0);
@@ -85,7 +85,7 @@ fn read_lines<'a>(lexed: &Lexed<'a>) -> (Vec<Line<'a>>, BTreeMap<usize, usize>) 
             || ["", "{", "(", "["].contains(&previous)
             || previous == "," && !bracket.has_list;
         if token.line > last_line {
-            let text = texts.get(token.line - 1).copied().unwrap_or_default();
+            let text = texts.find(|(number, _)| *number == token.line).map_or("", |(_, text)| text);
             let margin = &text[..text.len() - text.trim_start_matches([' ', '\t']).len()];
             let (place, anchors) =
                 (bracket.place(token, starts), bracket.anchors.unwrap_or([0; 2]));

@@ -17,11 +17,13 @@ mod syntax;
 mod tests;
 mod tokens;
 mod usage;
+mod volume;
 mod walk;
 
 use std::collections::BTreeMap;
 
 use files::Source;
+pub use files::check_volume;
 pub use names::says_nothing;
 pub use syntax::{check_depth, same_tokens, with_syntax};
 use tokens::Lexed;
@@ -36,7 +38,7 @@ pub fn measure(
     starter: &BTreeMap<String, String>,
     thresholds: &Thresholds,
 ) -> Quality {
-    syntax::on_parser_thread(|| {
+    syntax::on_parser_thread(syntax::STACK_FOR_PARSING, || {
         let starter: Vec<Lexed> = starter.values().flat_map(|text| Lexed::new(text)).collect();
         let sources = match files::own_code(files, &starter) {
             Ok(sources) => sources,

@@ -2,30 +2,35 @@
 
 use super::depth::{self, TooDeep};
 use super::tokens::Lexed;
+use super::volume;
 
 /// Room for the deepest tree that `depth` accepts. Only the pages that are touched use memory.
-const STACK_BYTES: usize = 256 << 20;
+pub(super) const STACK_FOR_PARSING: usize = 256 << 20;
+/// Lexing does not recurse.
+pub(super) const STACK_FOR_LEXING: usize = 1 << 20;
 
-/// Runs `work` on a thread with a large stack. Ending the thread also frees proc-macro2's copy of
+/// Runs `work` on a thread with that much stack. Ending the thread also frees proc-macro2's copy of
 /// all that was lexed.
 ///
 /// # Panics
 /// If the system has no thread to give, which is our fault and must not become a mark.
-pub(super) fn on_parser_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub(super) fn on_parser_thread<T: Send>(stack: usize, work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
-        std::thread::Builder::new()
-            .name("parser".into())
-            .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, work)
-            .expect("the system refused a thread for the Rust parser")
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let thread = std::thread::Builder::new().name("parser".into()).stack_size(stack);
+        let thread = thread.spawn_scoped(scope, work).unwrap_or_else(|error| {
+            let cause = anyhow::anyhow!("the system refused a thread for the Rust parser: {error}");
+            std::panic::panic_any(cause)
+        });
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
 /// Refuses source that would overflow a parser. Text that does not lex is left to rustc.
 pub fn check_depth(path: &str, text: &str) -> Result<(), TooDeep> {
-    on_parser_thread(|| Lexed::new(text).map_or(Ok(()), |lexed| depth::check(path, &lexed)))
+    volume::check([(path, text)])?;
+    on_parser_thread(STACK_FOR_LEXING, || {
+        Lexed::new(text).map_or(Ok(()), |lexed| depth::check(path, &lexed))
+    })
 }
 
 /// Parses `text` and lends the tree to `inspect`. Spans mean nothing outside `inspect`, so read
@@ -34,7 +39,8 @@ pub fn with_syntax<T: Send>(
     text: &str,
     inspect: impl FnOnce(Result<&syn::File, syn::Error>) -> T + Send,
 ) -> Result<T, TooDeep> {
-    on_parser_thread(|| {
+    volume::check([("", text)])?;
+    on_parser_thread(STACK_FOR_PARSING, || {
         let parsed = match Lexed::new(text) {
             Ok(lexed) => depth::check("", &lexed).map(|()| syn::parse2(lexed.stream))?,
             Err(error) => Err(error.into()),
@@ -45,7 +51,10 @@ pub fn with_syntax<T: Send>(
 
 /// Whether two texts differ only in comments, doc comments and white space.
 pub fn same_tokens(left: &str, right: &str) -> bool {
-    on_parser_thread(|| match (Lexed::new(left), Lexed::new(right)) {
+    if [left, right].iter().any(|text| volume::check([("", *text)]).is_err()) {
+        return left == right;
+    }
+    on_parser_thread(STACK_FOR_LEXING, || match (Lexed::new(left), Lexed::new(right)) {
         (Ok(left), Ok(right)) => spelling(&left) == spelling(&right),
         _ => left.split_whitespace().eq(right.split_whitespace()),
     })

@@ -72,7 +72,7 @@ impl<'a> Lexed<'a> {
         let mut open = vec![(stream.clone().into_iter(), None)];
         while let Some((trees, close)) = open.last_mut() {
             match trees.next() {
-                Some(tree) if is_doc(tree.span()) => {}
+                Some(tree) if is_doc(start_of(&tree)) => {}
                 Some(TokenTree::Group(group)) => {
                     if group.delimiter() != Delimiter::None {
                         push(Kind::Open, group.span_open(), false);
@@ -153,6 +153,11 @@ impl<'a> Lexed<'a> {
         }
         comments
     }
+}
+
+/// A bracket's whole span would cost a walk to its end.
+fn start_of(tree: &TokenTree) -> Span {
+    if let TokenTree::Group(group) = tree { group.span_open() } else { tree.span() }
 }
 
 fn opens_doc(text: &str) -> bool {
