@@ -79,6 +79,11 @@ impl Export {
             self.out.display()
         );
         let gradebook = gradebook(into, expected)?;
+        ensure!(
+            !gradebook.sheet.is_workbook() || self.out.extension() != into.extension(),
+            "{} is a workbook, but its marks are written as CSV\n  fix: end `--out` in .csv",
+            into.display()
+        );
         let results = Results::read(&results_path)?;
         let column = gradebook.mark_column(self.column.as_deref(), &results.title)?;
         let marks: Vec<Mark<'_>> = results.students.iter().map(mark).collect();

@@ -78,7 +78,8 @@ impl Discovery<'_> {
     }
 
     fn read_gradebook(&mut self, origin: &str, file: &Entry) -> bool {
-        let is_table = ["csv", "xls", "tsv"].contains(&names::extension(&file.path).as_str());
+        let is_table =
+            ["csv", "xls", "tsv", "xlsx", "ods"].contains(&names::extension(&file.path).as_str());
         let is_loose =
             !file.path.contains('/') && download::named(&file.path, self.who()).is_none();
         let Some(path) = file.file().filter(|_| is_table && is_loose) else { return false };
@@ -168,8 +169,11 @@ impl Discovery<'_> {
     }
 
     fn sort_receipts(&mut self, bundle: &str, items: &mut Items) {
-        let folders: Vec<_> =
-            items.extract_if(.., |name, _| name.ends_with(receipt::ATTEMPTS)).collect();
+        // In a download, the end of a name is the student's choice.
+        let is_ours = |name: &String, _: &mut _| {
+            name.ends_with(receipt::ATTEMPTS) && download::named(name, self.who()).is_none()
+        };
+        let folders: Vec<_> = items.extract_if(.., is_ours).collect();
         for (folder, entries) in folders {
             let typed = folder.trim_end_matches(receipt::ATTEMPTS);
             let id = self.who().exactly(typed);

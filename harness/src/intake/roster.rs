@@ -109,7 +109,8 @@ impl Roster {
         }
         if self.students.is_empty() && !members.is_empty() {
             let cause = format!("no column of this {} gradebook holds student ids", gradebook.lms);
-            let fix = "export it with logins or id numbers, or correct `student_id` in [intake]";
+            let fix = "export it with logins or id numbers, correct `student_id` in [intake], or \
+                       move it into the submissions folder, where it still gives times";
             return Err(gradebook.sheet.error(cause, fix));
         }
         Ok(())

@@ -91,7 +91,7 @@ fn what_is_ambiguous_needs_attention() {
     class.hand_in("Final.rs", BOT);
     class.hand_in("u0000010.zip", work("u0000010", BOT));
     class.hand_in("u0000010-1.zip", "PK");
-    class.hand_in("my notes.xlsx", "");
+    class.hand_in("my notes.pptx", "");
     let intake = class.intake();
     for (id, cause) in [
         ("u0000001", "more than one file could be"),
@@ -107,7 +107,7 @@ fn what_is_ambiguous_needs_attention() {
     ] {
         intake.expect(id, "needs-attention", cause);
     }
-    assert_eq!(intake.warnings(), ["my notes.xlsx is nobody's work: ignored"]);
+    assert_eq!(intake.warnings(), ["my notes.pptx is nobody's work: ignored"]);
 }
 
 #[test]

@@ -113,6 +113,27 @@ fn a_display_name_in_another_systems_shape_takes_nobodys_place() {
 }
 
 #[test]
+fn a_canvas_display_name_that_holds_a_classmates_number_is_its_owners() {
+    let class = Class::new("");
+    class.write("roster.csv", CANVAS.replace("\"B, Student\"", "éastudent_11_1"));
+    class.hand_in("éastudent_11_501_u0000001.zip", work(CLASSMATE, BOT));
+    class.hand_in("éastudent_11_1_12_502_u0000002.zip", work("u0000002", "// other"));
+    let intake = class.intake();
+    intake.expect_clean(CLASSMATE);
+    intake.expect_clean("u0000002");
+}
+
+#[test]
+fn a_folder_in_a_download_is_no_drop_folder() {
+    let class = Class::new(DUE);
+    class.write("roster.csv", MOODLE);
+    let folder = "Student B_32_assignsubmission_file_u0000002.attempts/20261024T100000Z-1a2b3c4d";
+    class.hand_in(&format!("{folder}/u0000002.zip"), work("u0000002", BOT));
+    let intake = class.intake();
+    assert_eq!(intake.expect("u0000002", "rejected", "late")["days_late"], 1);
+}
+
+#[test]
 fn where_only_names_tell_a_second_account_displaces_nobody() {
     let class = Class::new("");
     class.hand_in("éastudent_11_501_u0000001.zip", work(CLASSMATE, BOT));

@@ -3,6 +3,7 @@
 use super::class::{BOT, Class, DUE, GREEDY, work, zip};
 use super::export::{export, graded};
 use super::groups::expect_group;
+use crate::workbooks::xlsx;
 
 const METADATA: &str = "---
 submission_11:
@@ -103,6 +104,18 @@ fn brightspaces_grades_are_filled_in() {
     let class = graded(&[("u0000001", Some(72.5))]);
     export(&class, BRIGHTSPACE, &["--format", "brightspace"]).exits(0).says("`Bots`, out of 40");
     assert_eq!(class.read("out.csv"), BRIGHTSPACE.replace(",7,,", ",7,29.00,"));
+}
+
+#[test]
+fn a_gradebook_may_be_a_workbook_but_is_written_as_csv() {
+    let class = graded(&[("u0000001", Some(72.5))]);
+    class.hand_in("grades.xlsx", xlsx(&[("Grades", &BRIGHTSPACE.replace('<', "&lt;"))]));
+    class.hand_in("51-88 - Student Éa - Oct 24, 2026 741 PM/greedy_bot.rs", BOT);
+    class.intake().expect("u0000001", "accepted", "matched by name");
+    let export = |out| class.run(&["export", "--into", "submissions/grades.xlsx", "--out", out]);
+    export("out.xlsx").exits(2).says("end `--out` in .csv");
+    export("out.csv").exits(0);
+    assert!(class.read("out.csv").contains(",7,29.00,#"));
 }
 
 #[test]
