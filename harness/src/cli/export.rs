@@ -40,6 +40,9 @@ pub struct Export {
     /// The column's maximum, if the gradebook does not give it
     #[arg(long, value_name = "POINTS", value_parser = points)]
     out_of: Option<f64>,
+    /// Write each student's grade, by the course's [grades], in place of points
+    #[arg(long, requires = "into", conflicts_with = "out_of")]
+    grades: bool,
     /// For gradescope: a botmark built for x86-64 Linux [default: this one]
     #[arg(long, value_name = "FILE", conflicts_with = "into")]
     binary: Option<PathBuf>,
@@ -86,20 +89,27 @@ impl Export {
         );
         let results = Results::read(&results_path)?;
         let column = gradebook.mark_column(self.column.as_deref(), &results.title)?;
-        let marks: Vec<Mark<'_>> = results.students.iter().map(mark).collect();
-        let filled = gradebook.fill(&column, self.out_of, &marks)?;
+        ensure!(
+            !self.grades || !results.grades.is_empty(),
+            "these results have no grades\n  fix: add a [grades] table to assignment.toml, and run `botmark grade`"
+        );
+        gradebook.check_column(&column, self.grades)?;
+        let maximum = if self.grades { 100.0 } else { gradebook.maximum(&column, self.out_of)? };
+        let marks: Vec<Mark<'_>> =
+            results.students.iter().map(|it| mark(it, self.grades)).collect();
+        let filled = gradebook.fill(&column, maximum, &marks);
         atomic::save(&self.out, &filled.bytes)?;
         if self.column.is_none() && gradebook.lms != Lms::Moodle {
             let title = plain_line(&column.title);
             tell!("note: took `{title}` as this assignment's column; `--column` chooses another");
         }
         show(&format!(
-            "{}Wrote {} of {} students' marks to `{}`, out of {}. Upload {} to {}.\n",
+            "{}Wrote {} of {} students' marks to `{}`, {}. Upload {} to {}.\n",
             exceptions(&filled),
             filled.written,
             marks.len(),
             plain_line(&column.title),
-            filled.maximum,
+            if self.grades { "as grades".to_owned() } else { format!("out of {maximum}") },
             nearby(&self.out),
             gradebook.lms
         ))?;
@@ -146,14 +156,19 @@ fn gradebook(path: &Path, expected: Option<Lms>) -> Result<Gradebook, InputError
     }
 }
 
-fn mark(student: &Student) -> Mark<'_> {
+fn mark(student: &Student, as_grade: bool) -> Mark<'_> {
     let is_settled = matches!(student.status, MarkStatus::Marked | MarkStatus::Rejected);
     let total = student.total.as_ref().filter(|_| is_settled);
+    let total = total.map(|total| total.mark).ok_or(student.status.name());
+    let grade = student.grade.as_deref().filter(|_| as_grade && total.is_ok());
+    let is_ungraded = as_grade && grade.is_none();
     Mark {
         id: &student.id,
         email: student.record.email.as_deref(),
         account: student.record.account.as_ref(),
-        total: total.map(|total| total.mark).ok_or(student.status.name()),
+        total: total
+            .and_then(|total| if is_ungraded { Err("below every grade") } else { Ok(total) }),
+        grade,
     }
 }
 

@@ -54,14 +54,33 @@ impl Gradebook {
                 None => self.sheet.error("has several columns that could be meant", choose),
             });
         };
-        let shown_as = ["Percentage]", "Letter]", "Complete/Incomplete]", "Text]"];
-        if shown_as.iter().any(|kind| heading(chosen).contains(kind)) {
-            let fix = "set its primary display to Score in Blackboard, and download again";
-            return Err(self
-                .sheet
-                .error(format!("`{}` does not take points", heading(chosen)), fix));
-        }
         Ok(chosen.clone())
+    }
+
+    /// Refuses a column that does not take what is to be written: grades, or else points.
+    pub fn check_column(&self, column: &Column, for_grades: bool) -> Result<(), InputError> {
+        let heading = &self.sheet.header()[column.index];
+        let is_shown_as = |kinds: &[&str]| kinds.iter().any(|kind| heading.contains(kind));
+        let takes_text = is_shown_as(&["Letter]", "Text]"]);
+        let fix = match self.lms {
+            _ if !for_grades
+                && (takes_text || is_shown_as(&["Percentage]", "Complete/Incomplete]"])) =>
+            {
+                "set its primary display to Score in Blackboard, and download again"
+            }
+            _ if !for_grades => return Ok(()),
+            Lms::Blackboard if !takes_text => {
+                "set its primary display to Letter or Text in Blackboard, and download again"
+            }
+            // It would read any letter as 0 points.
+            Lms::Moodle if column.maximum.as_deref().and_then(parse_number).is_some() => {
+                "give the assignment a scale with the same grades in Moodle, and download again"
+            }
+            Lms::Brightspace => "drop `--grades`, and give the item a grade scheme in Brightspace",
+            _ => return Ok(()),
+        };
+        let what = if for_grades { "grades" } else { "points" };
+        Err(self.sheet.error(format!("`{heading}` does not take {what}"), fix))
     }
 
     fn columns(&self) -> Vec<Column> {

@@ -15,13 +15,14 @@ pub struct Mark<'a> {
     pub account: Option<&'a Account>,
     /// Out of 100, or the reason that there is none.
     pub total: Result<f64, &'a str>,
+    /// To be written in place of the total.
+    pub grade: Option<&'a str>,
 }
 
 /// The new file, and everything about it that the instructor should check.
 #[derive(Default)]
 pub struct Filled {
     pub bytes: Vec<u8>,
-    pub maximum: f64,
     pub written: usize,
     /// Marks that were there already and differ.
     pub replaced: Vec<String>,
@@ -32,19 +33,17 @@ pub struct Filled {
 }
 
 impl Gradebook {
-    /// `maximum` stands in for the column's own.
-    pub fn fill(
-        &self,
-        column: &Column,
-        maximum: Option<f64>,
-        marks: &[Mark<'_>],
-    ) -> Result<Filled, InputError> {
-        let maximum = maximum.or_else(|| parse_number(column.maximum.as_deref()?));
-        let maximum = maximum.filter(|maximum| *maximum > 0.0).ok_or_else(|| {
+    /// What the column is out of. `given` stands in for its own maximum.
+    pub fn maximum(&self, column: &Column, given: Option<f64>) -> Result<f64, InputError> {
+        let maximum = given.or_else(|| parse_number(column.maximum.as_deref()?));
+        maximum.filter(|maximum| *maximum > 0.0).ok_or_else(|| {
             let cause = format!("does not say how many points `{}` is out of", column.title);
             self.sheet.error(cause, format!("give it points in {}, or pass --out-of", self.lms))
-        })?;
-        let mut filled = Filled { maximum, ..Filled::default() };
+        })
+    }
+
+    pub fn fill(&self, column: &Column, maximum: f64, marks: &[Mark<'_>]) -> Filled {
+        let mut filled = Filled::default();
         let rows: BTreeMap<usize, Row<'_>> =
             self.sheet.rows().map(|row| (row.line(), row)).collect();
         let (index, decimal_mark) = (Index::new(marks), self.decimal_mark(column));
@@ -69,10 +68,18 @@ impl Gradebook {
             matched.insert(mark.id);
             let row = rows[&member.line];
             let old = row.cell(column.index);
-            match mark.total.and_then(|total| self.obstacle(row, old).map_or(Ok(total), Err)) {
+            let obstacle = self.obstacle(row, old).or_else(|| off_scale(row, mark.grade?));
+            match mark.total.and_then(|total| obstacle.map_or(Ok(total), Err)) {
                 Ok(total) => {
-                    let new = points(total, maximum).replace('.', decimal_mark);
-                    if parse_number(old).is_some_and(|old| Some(old) != parse_number(&new)) {
+                    let in_points = || points(total, maximum).replace('.', decimal_mark);
+                    let new = mark.grade.map_or_else(in_points, str::to_owned);
+                    let differs = match mark.grade {
+                        Some(grade) => !["", "-", "Needs Grading", grade].contains(&old),
+                        None => {
+                            parse_number(old).is_some_and(|old| Some(old) != parse_number(&new))
+                        }
+                    };
+                    if differs {
                         filled.replaced.push(format!("{}: {old} becomes {new}", mark.id));
                     }
                     cells.insert(member.line, new);
@@ -86,13 +93,16 @@ impl Gradebook {
         let unmatched: Vec<_> = marks.iter().filter(|mark| !matched.contains(mark.id)).collect();
         filled.only_in_gradebook =
             strangers.iter().map(|member| stranger(member, &unmatched)).collect();
-        let total =
-            |mark: &Mark<'_>| mark.total.map_or_else(str::to_owned, |total| points(total, maximum));
+        let total = |mark: &Mark<'_>| {
+            mark.grade
+                .map_or(mark.total, Err)
+                .map_or_else(str::to_owned, |total| points(total, maximum))
+        };
         filled.only_in_results =
             unmatched.iter().map(|mark| format!("{}: {}", mark.id, total(mark))).collect();
         filled.written = cells.len();
         filled.bytes = self.sheet.rewritten(column.index, |line| cells.get(&line).cloned());
-        Ok(filled)
+        filled
     }
 
     /// A decision made in the LMS, which a mark must not undo.
@@ -121,6 +131,13 @@ impl Gradebook {
         let is_german = self.lms == Lms::Moodle && column.title == "Bewertung";
         if has_comma.unwrap_or(is_german || self.sheet.delimiter() == ';') { "," } else { "." }
     }
+}
+
+/// Moodle skips a grade that is not in the assignment's scale, which its worksheet lists.
+fn off_scale(row: Row<'_>, grade: &str) -> Option<&'static str> {
+    let scale = row.get("Scale");
+    let is_off = !scale.is_empty() && scale.split(['\n', ',']).all(|listed| listed.trim() != grade);
+    is_off.then_some("the grade is not in Moodle's scale")
 }
 
 /// Moodle drops a mark above the maximum, which rounding alone could bring about.

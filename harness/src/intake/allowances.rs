@@ -1,13 +1,14 @@
 //! What single students are allowed besides extensions: `slip_days.csv` and `waivers.csv`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::policy::SlipAllowance;
 use super::roster::id_in;
 use super::{Policy, Roster, Submission, ids};
 use crate::base::input::{CourseFiles, InputError, Row, Sheet, Table};
-use crate::results::{SLIP_DAYS, Waiver};
+use crate::base::terminal::warn_once;
+use crate::results::{HandIn, SLIP_DAYS, Waiver};
 
 pub(super) const WAIVERS: &str = "waivers.csv";
 const WAIVED: Table = Table { name: "waivers", columns: &["student_id", "reason"] };
@@ -51,7 +52,8 @@ impl Allowances {
         let has_column = SLIP_COLUMNS.iter().any(|name| sheet.column(name).is_some());
         for row in sheet.rows() {
             if !has_column {
-                let fix = format!("copy reports/{SLIP_DAYS} from the assignment before this one");
+                let fix =
+                    format!("copy reports/next/{SLIP_DAYS} from the assignment before this one");
                 return Err(sheet.error("has no `slip_days_left` column", fix));
             }
             let (id, Some(days)) = (id_in(row)?, slip_days_in(row)?) else { continue };
@@ -59,6 +61,12 @@ impl Allowances {
             if first.is_some_and(|(_, first)| first != days) {
                 return Err(listed_twice(id, row));
             }
+        }
+        if self.carried.is_empty() {
+            warn_once(&format!(
+                "{} gives nobody's slip days, so it changes nothing",
+                path.display()
+            ));
         }
         Ok(())
     }
@@ -76,9 +84,8 @@ impl Allowances {
         Ok(())
     }
 
-    /// Gives a student their group's terms.
-    pub fn share(&mut self, id: &str, slip_days: Option<u32>, waiver: Option<&Waiver>) {
-        self.carried.extend(slip_days.map(|days| (id.to_lowercase(), (0, days))));
+    /// Gives a student their group's waiver.
+    pub fn share_waiver(&mut self, id: &str, waiver: Option<&Waiver>) {
         self.waivers.extend(waiver.map(|waiver| (id.to_lowercase(), (0, waiver.clone()))));
     }
 
@@ -86,11 +93,16 @@ impl Allowances {
     pub fn loose_ends(&self, class: &[Submission]) -> Vec<String> {
         let by_id: BTreeMap<String, &Submission> =
             class.iter().map(|known| (known.id.to_lowercase(), known)).collect();
+        let helped = class.iter().filter(|known| known.record.waiver.is_some());
+        let groups = BTreeSet::from_iter(helped.filter_map(|known| known.record.group.as_ref()));
+        let has_helped = |HandIn { waiver, group, .. }: &HandIn| {
+            waiver.is_some() || group.as_ref().is_some_and(|group| groups.contains(group))
+        };
         let mut warnings = Vec::new();
         for (id, (line, _)) in &self.waivers {
             let fault = match by_id.get(id) {
                 None => "is not in the class",
-                Some(known) if known.record.waiver.is_none() => "has nothing that can be waived",
+                Some(known) if !has_helped(&known.record) => "has nothing that can be waived",
                 Some(_) => continue,
             };
             warnings.push(format!("{WAIVERS}:{line}: {id} {fault}"));

@@ -18,11 +18,15 @@ pub struct Attempt {
 }
 
 /// The attempt that counts, with all that is to be said about it and the others.
+#[derive(Clone)]
 pub struct Choice {
     pub name: Option<String>,
     pub record: HandIn,
     pub findings: Findings,
     pub work: Work,
+    pub arrival: Arrival,
+    /// Whether there is anything that could be marked.
+    pub has_work: bool,
 }
 
 impl Attempt {
@@ -42,6 +46,13 @@ impl Attempt {
 }
 
 impl Choice {
+    /// With the late policy and any waiver applied, as they stand for this one student.
+    pub fn judged_for(mut self, id: String, policy: &Policy, roster: &Roster) -> Submission {
+        let rules = OwnRules { id: &id, policy, roster };
+        rules.apply(self.arrival, self.has_work, &mut self.record, &mut self.findings);
+        self.into_submission(id, policy)
+    }
+
     pub fn into_submission(self, id: String, policy: &Policy) -> Submission {
         let standing = self.findings.standing(policy.strict);
         let mishap = self.findings.has_mishap();
@@ -92,6 +103,8 @@ enum Merit {
     Improper,
     OffRoute,
     TooLate,
+    /// For the members of a group who have too few slip days.
+    TooLateForSome,
     Late,
     OnTime,
 }
@@ -124,7 +137,7 @@ pub fn choose(
         .sort_by_cached_key(|a| (judge.merit(a), a.parcel.arrival.time(), a.parcel.origin.clone()));
     let chosen = attempts.pop()?;
     let mut findings = chosen.parcel.findings.clone();
-    let mut record = HandIn {
+    let record = HandIn {
         origin: chosen.parcel.origin.clone(),
         handed_in: chosen.parcel.arrival.time().map(|time| policy.rfc3339(time)),
         account: chosen.parcel.account.clone(),
@@ -143,25 +156,23 @@ pub fn choose(
     judge.others(&chosen, &attempts, &mut findings);
     findings.extend(chosen.contents.findings);
     let has_work = chosen.contents.hash.is_some() && !chosen.contents.is_refused;
-    OwnRules { id, policy, roster }.apply(
-        chosen.parcel.arrival,
-        has_work,
-        &mut record,
-        &mut findings,
-    );
     let work = if chosen.contents.is_refused { Work::default() } else { chosen.contents.work };
-    Some(Choice { name: chosen.parcel.name, record, findings, work })
+    let Parcel { name, arrival, .. } = chosen.parcel;
+    Some(Choice { name, record, findings, work, arrival, has_work })
 }
 
 impl Judge<'_> {
     fn merit(&self, Attempt { parcel, contents }: &Attempt) -> Merit {
-        let timing =
-            parcel.arrival.time().map(|time| self.policy.timing(self.id, self.roster, time));
+        let group = self.roster.groups.of(self.id).map(|group| &group.members[..]);
+        let members = group.into_iter().flatten().map(String::as_str).chain([self.id]);
+        let timings = members
+            .filter_map(|id| Some(self.policy.timing(id, self.roster, parcel.arrival.time()?)));
+        let (best, worst) = (timings.clone().min(), timings.max());
         let has_deadline = self.policy.deadline_for(self.id, self.roster).is_some();
         let only_documents =
             parcel.entries.iter().all(|entry| super::names::is_document(&entry.path));
         let is_waived = self.roster.waiver(self.id).is_some();
-        match timing {
+        match worst {
             _ if only_documents && contents.hash.is_none() => Merit::Empty,
             _ if contents.is_blank && !contents.is_refused => Merit::Empty,
             _ if parcel.is_reply => Merit::Reply,
@@ -169,7 +180,8 @@ impl Judge<'_> {
             _ if contents.is_refused => Merit::Damaged,
             _ if parcel.findings.rejection().is_some() && !is_waived => Merit::Improper,
             _ if self.route_missed(parcel).is_some() && !is_waived => Merit::OffRoute,
-            Some(Timing::Refused) => Merit::TooLate,
+            Some(Timing::Refused) if best == worst => Merit::TooLate,
+            Some(Timing::Refused) => Merit::TooLateForSome,
             Some(Timing::Penalised) => Merit::Late,
             None if parcel.arrival == Arrival::FlaggedLate && has_deadline => Merit::Late,
             _ => Merit::OnTime,
@@ -213,9 +225,12 @@ impl Judge<'_> {
             // An undated copy of late work must not make it punctual.
             let hides_lateness = is_same
                 && chosen.parcel.arrival == Arrival::Unknown
-                && matches!(merit, Merit::Late | Merit::TooLate);
+                && (Merit::TooLate..=Merit::Late).contains(&merit);
             if hides_lateness
-                || (merit == self.merit(chosen) && merit >= Merit::Late && is_unordered && !is_same)
+                || (merit == self.merit(chosen)
+                    && merit > Merit::TooLate
+                    && is_unordered
+                    && !is_same)
             {
                 let (a, b) = (describe(chosen), describe(other));
                 findings.doubt(format!("no time tells which of {a} and {b} counts: remove one"));

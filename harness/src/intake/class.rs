@@ -63,8 +63,7 @@ pub fn collect(
             choice.findings.remark(format!("{id} is not on the roster{near}"));
             warnings.push(format!("{id} handed in work but is not on the roster{near}"));
         }
-        let shared = choice.into_submission(id.clone(), policy);
-        class.extend(members.into_iter().map(|id| Submission { id, ..shared.clone() }));
+        class.extend(members.into_iter().map(|id| choice.clone().judged_for(id, policy, &terms)));
     }
     for attempt in strangers {
         let id = stand_in(&attempt.parcel.origin, &class);
@@ -80,7 +79,7 @@ pub fn collect(
                 format!("no one student id was found for {origin}{near}: rename it")
             }
         });
-        class.push(choice.into_submission(id, policy));
+        class.push(choice.judged_for(id, policy, &roster));
     }
     class.extend(absent);
     class.sort_by(|a, b| a.id.cmp(&b.id));
@@ -112,10 +111,8 @@ fn add_roster_details(Submission { id, name, record, .. }: &mut Submission, rost
     }
     *name = student.and_then(|student| student.name.clone()).or(name.take());
     record.section = student.and_then(|student| student.section.clone());
-    if student.is_some() || group.is_some() {
-        let used = record.slip_days.map_or(0, |days| days.used);
-        record.slip_days = roster.slip_days(id).map(|had| SlipDays { used, left: had - used });
-    }
+    record.slip_days =
+        record.slip_days.or(roster.slip_days(id).map(|left| SlipDays { used: 0, left }));
     let email = row.map(|row| row.email.clone()).filter(|email| !email.is_empty());
     record.email = student.and_then(|student| student.email.clone()).or(email);
     let account = record.account.take().or(student.and_then(|student| student.account.clone()));

@@ -6,8 +6,8 @@ use super::policy::Late;
 use super::{Policy, Roster};
 use crate::results::{Charge, Lateness, Period};
 
-/// What the late policy makes of a hand-in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What the late policy makes of a hand-in, the best first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Timing {
     /// By the deadline, or within the grace.
     OnTime,

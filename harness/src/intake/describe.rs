@@ -71,9 +71,13 @@ impl Policy {
         let allowance = match roster.slip_allowance() {
             SlipAllowance::Each(0) => None,
             SlipAllowance::Each(days) => Some(format!("You have {}", counted(days, "slip day"))),
-            SlipAllowance::Listed => {
-                Some("Your instructor records how many slip days you have".into())
-            }
+            SlipAllowance::Listed => Some(match self.slip_days.days() {
+                0 => "Your instructor records how many slip days you have".to_owned(),
+                days => format!(
+                    "The course allows {}, and your instructor records how many you have left",
+                    counted(days, "slip day")
+                ),
+            }),
         };
         let slip_days = allowance.map(|allowance| {
             let most = self.max_days_late.map(|most| format!(", up to {most} on this assignment"));

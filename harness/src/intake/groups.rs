@@ -68,7 +68,7 @@ impl Roster {
     }
 
     /// The roster by which groups are judged. An extension or a waiver for one member counts for
-    /// all, and all spend the same slip days, so the group has as many as its poorest member.
+    /// all. Slip days stay each member's own.
     pub(super) fn with_shared_terms(&self, policy: &Policy) -> Self {
         let mut shared = self.clone();
         for Group { members, .. } in self.groups.all.values() {
@@ -77,14 +77,13 @@ impl Roster {
                 granted().max_by_key(|it| it.deadline.map(|due| due.latest_in(&policy.zone())));
             let handed_in = granted().find_map(|it| it.handed_in);
             let waiver = members.iter().find_map(|id| self.waiver(id));
-            let slip_days = members.iter().filter_map(|id| self.slip_days(id)).min();
             for id in members {
                 if let Some(latest) = latest {
                     shared
                         .extensions
                         .insert(id.to_lowercase(), Extension { handed_in, ..latest.clone() });
                 }
-                shared.allowances.share(id, slip_days, waiver);
+                shared.allowances.share_waiver(id, waiver);
             }
         }
         shared

@@ -36,7 +36,14 @@ pub fn single(path: &Path, policy: &Policy, layout: &Layout) -> anyhow::Result<S
         contents.findings.remark(format!("to hand in {origin}, name it after your student id"));
     }
     let record = HandIn { origin, ..HandIn::default() };
-    let choice = Choice { name: None, record, findings: contents.findings, work: contents.work };
+    let choice = Choice {
+        name: None,
+        record,
+        findings: contents.findings,
+        work: contents.work,
+        arrival: parcel.arrival,
+        has_work: contents.hash.is_some(),
+    };
     let id = parcel.owner.unwrap_or_else(|| "you".to_owned());
     Ok(choice.into_submission(id, policy))
 }

@@ -78,7 +78,7 @@ impl Lateness {
         }
         effects.extend(self.charge.map(|Charge { rate, begun }| {
             let (lost, each) = (figure(self.penalty_percent()), figure(rate.percent));
-            format!("loses {lost}%, for {} begun at {each}%", counted(begun, rate.per.name()))
+            format!("loses {lost}% ({} begun, at {each}% each)", counted(begun, rate.per.name()))
         }));
         effects.extend(self.cap.map(|cap| format!("can earn at most {}", figure(cap))));
         let effects =

@@ -7,6 +7,9 @@ use std::path::Path;
 use super::{FILE, MARKS, PREVIOUS, Results, SLIP_DAYS, marks_csv};
 use crate::base::atomic::Staged;
 
+/// Holds what the next assignment takes up, where it cannot be taken for a stray table of this one.
+const NEXT: &str = "next";
+
 /// Replaces the reports in `out`. None is touched until all have been written in full.
 pub fn write(out: &Path, results: &Results) -> anyhow::Result<()> {
     let path = out.join(FILE);
@@ -16,8 +19,10 @@ pub fn write(out: &Path, results: &Results) -> anyhow::Result<()> {
     })?;
     let marks = Staged::new(&out.join(MARKS), |file| marks_csv::write(file, results))?;
     let slip_days = marks_csv::has_slip_days(results).then(|| {
-        Staged::new(&out.join(SLIP_DAYS), |file| marks_csv::write_slip_days(file, results))?
-            .synced()
+        Staged::new(&out.join(NEXT).join(SLIP_DAYS), |file| {
+            marks_csv::write_slip_days(file, results)
+        })?
+        .synced()
     });
     let slip_days = slip_days.transpose()?;
     if json.alters_a_file() {

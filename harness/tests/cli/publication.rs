@@ -138,7 +138,7 @@ fn a_penalty_is_explained_and_an_extension_lifts_it_after_publication() {
         .run(&["explain", "u0000001"])
         .exits(0)
         .says("80.00  100.00 less 20%")
-        .says("for 2 days begun at 10%");
+        .says("2 days begun, at 10% each");
     course.run(&["publish"]).exits(0);
     extend("2026-10-27 20:00");
     course.run(&["diff"]).exits(0).says("u0000001: 80.00 -> 100.00\n  late penalty 20% -> 0%");

@@ -150,3 +150,35 @@ fn the_reference_gradebooks_change_in_one_cell_a_student() {
         assert_eq!(text(&written), text(&bytes).replacen(old, new, 1), "{file}");
     }
 }
+
+#[test]
+fn grades_go_only_into_a_column_that_takes_them() {
+    let class = Class::new("");
+    ["u0000001", "u0000002", "u0000003"]
+        .iter()
+        .for_each(|id| class.hand_in(&format!("{id}.zip"), "not a zip"));
+    class
+        .write("overrides.csv", "student_id,exercise,mark\nu0000001,total,72\nu0000002,total,50\n");
+    class.grade();
+    export(&class, CANVAS, &["--grades"]).exits(2).says("add a [grades] table");
+    class.write("assignment.toml", class.read("assignment.toml") + "[grades]\nA = 70\nPass = 40\n");
+    class.grade();
+    let filled = |gradebook: &str| {
+        let ran = export(&class, gradebook, &["--grades"]).exits(0);
+        (class.read("out.csv"), ran.says("as grades").says("u0000003: below every grade"))
+    };
+    let canvas = CANVAS.replace("7.50,,", "7.50,A,").replace("u0000002,S,,", "u0000002,S,,Pass");
+    assert_eq!(filled(CANVAS).0, canvas);
+    let letters = BLACKBOARD.replace("40 Score] |9", "40 Letter] |9");
+    assert_eq!(
+        filled(&letters).0,
+        letters.replacen("Needs Grading", "A", 1).replace("Needs Grading", "Pass")
+    );
+    let scaled = MOODLE.replace("\"Maximum grade\"", "Scale").replace("40.00", "\"B\nA\"");
+    let (file, ran) = filled(&scaled);
+    assert_eq!(file, scaled.replace("1@example.edu,", "1@example.edu,A"));
+    ran.says("u0000002: the grade is not in Moodle's scale");
+    for points in [MOODLE, BLACKBOARD] {
+        export(&class, points, &["--grades"]).exits(2).says("does not take grades");
+    }
+}

@@ -75,19 +75,25 @@ fn one_attempt_counts_for_the_group_and_so_does_one_members_extension() {
 }
 
 #[test]
-fn every_member_spends_the_same_slip_days_and_shares_a_waiver() {
+fn each_member_spends_their_own_slip_days_and_all_share_a_waiver() {
     let class = Class::new(DUE);
     class.write("groups.csv", GROUPS);
     let days = "student_id,slip_days\nu0000001,1\nu0000002,3\nu0000003,3\nu0000004,0\n";
     class.write("roster.csv", days);
     attempt(&class, "u0000002", 25, BOT);
     attempt(&class, "u0000003", 25, BOT);
+    attempt(&class, "u0000003", 30, "// too late for both");
+    let marks = class.grade();
+    let column = |name: &str| Vec::from_iter(marks.values().take(4).map(|row| row[name].clone()));
+    assert_eq!(column("status"), ["marked", "marked", "marked", "rejected"]);
+    assert_eq!(column("slip_days_left"), ["0", "2", "2", "0"]);
+
+    class.write("waivers.csv", "student_id,reason\nu0000003,The LMS was down\n");
     let intake = class.intake();
-    expect_group(&intake, "Team 1", &["u0000001", "u0000002"], "accepted");
-    expect_group(&intake, "Team 2", &["u0000003", "u0000004"], "rejected");
-    let left = |id| intake.row(id)["slip_days"]["left"].clone();
-    assert_eq!(["u0000001", "u0000002", "u0000003"].map(left), [0, 2, 3]);
-    class.write("waivers.csv", "student_id,reason\nu0000004,The LMS was down\n");
+    intake.expect("u0000004", "accepted", "waived");
+    assert!(intake.warnings().iter().all(|it| !it.contains("waivers")), "{intake:#?}");
+    // A punctual attempt is not given up for one that only some members can pay for.
+    attempt(&class, "u0000004", 23, "// punctual");
     expect_group(&class.intake(), "Team 2", &["u0000003", "u0000004"], "accepted");
 }
 

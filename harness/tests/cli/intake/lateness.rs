@@ -43,11 +43,11 @@ fn grace_hours_and_the_cap_are_applied_explained_and_named_by_diff() {
     explain("u0000002")
         .says("15 minutes 1 second late")
         .says("the lower of 95.00 and the cap of 90");
-    explain("u0000003").says("3 hours 20 minutes late: loses 20%, for 4 hours begun at 5%");
+    explain("u0000003").says("3 hours 20 minutes late: loses 20% (4 hours begun, at 5% each)");
     assert!(class.read("reports/feedback/u0000002.html").contains("the cap of 90"));
     assert!(
         !class.read("reports/marks.csv").contains("slip")
-            && !class.path("reports/slip_days.csv").exists()
+            && !class.path("reports/next/slip_days.csv").exists()
     );
 
     edit(&class, "late_cap = 90", "late_cap = '60%'");
@@ -79,10 +79,12 @@ fn slip_days_are_spent_before_any_penalty_and_carried_to_the_next_assignment() {
     assert_eq!(column(&first, "slip_days_used"), ["0", "1", "2", "3", "0", "0"]);
     assert_eq!(column(&first, "slip_days_left"), ["2", "1", "0", "2", "2", "2"]);
     let explained = first.run(&["explain", "u0000003", "--for-student"]).exits(0);
-    explained.says("spends 2 slip days and loses 10%, for 1 day begun").says("2 used here, 0 left");
+    explained.says("spends 2 slip days and loses 10% (1 day begun").says("2 used here, 0 left");
+
+    assert_eq!(first.run(&["intake"]).exits(0).stderr, "");
 
     let next = class("slip_days = 2", &["26-10-00-00", "26-10-00-00", "24-20-00-01"]);
-    next.write("slip_days.csv", first.read("reports/slip_days.csv"));
+    next.write("slip_days.csv", first.read("reports/next/slip_days.csv"));
     upload(&next, "u0000001", "24-10-00-00", work("u0000001", "// early"));
     let intake = next.intake();
     let row = intake.expect("u0000001", "accepted", "spends 2 slip days");
@@ -176,7 +178,7 @@ fn the_brief_and_submit_state_each_rule() {
                  forwarders = ['tutor@example.edu']\n[grades]\nA = 70\nF = 0";
     let (course, ran) = submitted(rules, 26 * 60, "");
     ran.exits(0)
-        .says("spends 1 slip day and loses 4%, for 2 hours begun at 2% and can earn at most 40")
+        .says("spends 1 slip day and loses 4% (2 hours begun, at 2% each) and can earn at most 40")
         .says("If you have no slip days left, it loses 52%")
         .says("Grades: A from 70, F from 0.")
         .says("hand it in by e-mail");
