@@ -172,12 +172,14 @@ impl Judge<'_> {
         let only_documents =
             parcel.entries.iter().all(|entry| super::names::is_document(&entry.path));
         let is_waived = self.roster.waiver(self.id).is_some();
+        // A zip that differs from its receipt may have been spoilt so that another would count.
+        let is_as_sent = !parcel.findings.has_doubt();
         match worst {
             _ if only_documents && contents.hash.is_none() => Merit::Empty,
-            _ if contents.is_blank && !contents.is_refused => Merit::Empty,
+            _ if contents.is_blank && !contents.is_refused && is_as_sent => Merit::Empty,
             _ if parcel.is_reply => Merit::Reply,
             _ if parcel.is_backup != self.wants_backup => Merit::OtherCopy,
-            _ if contents.is_refused => Merit::Damaged,
+            _ if contents.is_refused && is_as_sent => Merit::Damaged,
             _ if parcel.findings.rejection().is_some() && !is_waived => Merit::Improper,
             _ if self.route_missed(parcel).is_some() && !is_waived => Merit::OffRoute,
             Some(Timing::Refused) if best == worst => Merit::TooLate,

@@ -53,6 +53,10 @@ impl Findings {
         self.add(Weight::Mishap, cause.into());
     }
 
+    pub fn has_doubt(&self) -> bool {
+        self.0.iter().any(|(weight, _)| *weight == Weight::Doubt)
+    }
+
     pub fn has_mishap(&self) -> bool {
         self.0.iter().any(|(weight, _)| *weight == Weight::Mishap)
     }
