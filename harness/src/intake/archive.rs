@@ -30,15 +30,19 @@ pub struct Limits {
     pub entries: usize,
     /// Of everything that is not skipped.
     pub unpacked: u64,
+    /// Ignored files that are kept in case the work refers to them: so many in dot folders, and
+    /// so many others.
+    pub spare: usize,
 }
 
-pub const ONE_STUDENT: Limits = Limits { packed: 2 << 30, entries: 200_000, unpacked: 512 << 20 };
+pub const ONE_STUDENT: Limits =
+    Limits { packed: 2 << 30, entries: 200_000, unpacked: 512 << 20, spare: 20_000 };
 
 impl Limits {
     /// A bulk download may be of any size, but what it holds is mostly compressed already.
     pub fn for_class(size: u64) -> Self {
         let unpacked = size.saturating_mul(20).saturating_add(ONE_STUDENT.unpacked);
-        Self { packed: unpacked, entries: 1_000_000, unpacked }
+        Self { packed: unpacked, entries: 1_000_000, unpacked, spare: 1_000_000 }
     }
 }
 
@@ -67,7 +71,8 @@ pub fn list(
     let is_tar = !start.starts_with(b"PK") && start.get(257..262) == Some(b"ustar");
     let listing =
         Listing { entries: Vec::new(), is_zip: !is_gzip && !is_tar, has_backslashes: false };
-    let mut lister = Lister { name, limits, listing, unpacked: 0, ignored: 0, named: 0 };
+    let mut lister =
+        Lister { name, limits, listing, unpacked: 0, ignored: 0, spare: [0; 2], named: 0 };
     if is_gzip {
         lister.tar(MultiGzDecoder::new(file), scratch)?;
     } else if is_tar {
@@ -99,6 +104,8 @@ struct Lister<'a> {
     unpacked: u64,
     /// Bytes of the tools' files that are kept in case the work refers to them.
     ignored: u64,
+    /// How many of those lie outside dot folders, and inside.
+    spare: [usize; 2],
     /// Bytes of names.
     named: u64,
 }
@@ -216,9 +223,12 @@ impl Lister<'_> {
             return Ok(());
         } else if is_ignored {
             let fits = size <= SOURCE_BYTES && self.ignored + size <= self.limits.unpacked;
-            if !fits || flaw.is_some() || path.len() > LONGEST_PATH {
+            let in_dot_folder = parts.iter().rev().skip(1).any(|part| part.starts_with('.'));
+            let spare = &mut self.spare[usize::from(in_dot_folder)];
+            if !fits || *spare == self.limits.spare || flaw.is_some() || path.len() > LONGEST_PATH {
                 return Ok(());
             }
+            *spare += 1;
             self.ignored += size;
             None
         } else if path.len() > LONGEST_PATH {

@@ -40,7 +40,7 @@ pub fn refusal(files: &Sources) -> Option<CompileError> {
 /// Each identifier that matters outside tests, with its line.
 fn names(text: &str) -> Vec<(String, usize)> {
     let parsed = with_syntax(text, |file| {
-        let mut file = file.ok()?.clone();
+        let mut file = file.ok()?;
         Harmless.visit_file_mut(&mut file);
         let mut names = Vec::new();
         collect(file.into_token_stream(), &mut names);

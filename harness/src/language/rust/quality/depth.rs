@@ -69,6 +69,16 @@ fn follows_operand(lexed: &Lexed, index: usize) -> bool {
 
 /// Refuses tokens past any limit.
 pub fn check(path: &str, lexed: &Lexed) -> Result<(), TooDeep> {
+    longest_chain(path, lexed).map(drop)
+}
+
+/// Bytes of stack in which `lexed` can be parsed and walked. Even pages that are never touched count
+/// against `ulimit -d` and `-v`, so shallow code asks for little.
+pub fn stack_for(lexed: &Lexed) -> usize {
+    (8 << 20) + (64 << 10) * longest_chain("", lexed).unwrap_or(0)
+}
+
+fn longest_chain(path: &str, lexed: &Lexed) -> Result<usize, TooDeep> {
     let mut level = Level::default();
     let mut outer = Vec::new();
     for (index, token) in lexed.tokens.iter().enumerate() {
@@ -99,5 +109,5 @@ pub fn check(path: &str, lexed: &Lexed) -> Result<(), TooDeep> {
             ));
         }
     }
-    Ok(())
+    Ok(level.longest)
 }

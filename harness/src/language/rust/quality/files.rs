@@ -74,6 +74,14 @@ pub fn check_volume(files: &BTreeMap<String, String>) -> Result<(), TooDeep> {
         .or_else(|_| on_parser_thread(STACK_FOR_LEXING, || lex_possible_code(files).map(drop)))
 }
 
+/// Bytes of stack in which [`own_code`] can read `files`.
+pub(super) fn stack_for(files: &BTreeMap<String, String>) -> usize {
+    on_parser_thread(STACK_FOR_LEXING, || {
+        let lexed = lex_possible_code(files).unwrap_or_default();
+        lexed.iter().map(|(_, lexed)| depth::stack_for(lexed)).max().unwrap_or(STACK_FOR_LEXING)
+    })
+}
+
 /// What does not lex was not compiled as code, and nor was a file of another name unless some
 /// Rust may load it.
 fn lex_possible_code(files: &BTreeMap<String, String>) -> Result<Vec<(&str, Lexed<'_>)>, TooDeep> {

@@ -38,7 +38,7 @@ pub fn measure(
     starter: &BTreeMap<String, String>,
     thresholds: &Thresholds,
 ) -> Quality {
-    syntax::on_parser_thread(syntax::STACK_FOR_PARSING, || {
+    syntax::on_parser_thread(files::stack_for(files), || {
         let starter: Vec<Lexed> = starter.values().flat_map(|text| Lexed::new(text)).collect();
         let sources = match files::own_code(files, &starter) {
             Ok(sources) => sources,

@@ -4,8 +4,6 @@ use super::depth::{self, TooDeep};
 use super::tokens::Lexed;
 use super::volume;
 
-/// Room for the deepest tree that `depth` accepts. Only the pages that are touched use memory.
-pub(super) const STACK_FOR_PARSING: usize = 256 << 20;
 /// Lexing does not recurse.
 pub(super) const STACK_FOR_LEXING: usize = 1 << 20;
 
@@ -33,19 +31,20 @@ pub fn check_depth(path: &str, text: &str) -> Result<(), TooDeep> {
     })
 }
 
-/// Parses `text` and lends the tree to `inspect`. Spans mean nothing outside `inspect`, so read
+/// Parses `text` and gives the tree to `inspect`. Spans mean nothing outside `inspect`, so read
 /// line numbers there. The error's `file` is empty.
 pub fn with_syntax<T: Send>(
     text: &str,
-    inspect: impl FnOnce(Result<&syn::File, syn::Error>) -> T + Send,
+    inspect: impl FnOnce(syn::Result<syn::File>) -> T + Send,
 ) -> Result<T, TooDeep> {
     volume::check([("", text)])?;
-    on_parser_thread(STACK_FOR_PARSING, || {
+    let measure = || Lexed::new(text).map_or(STACK_FOR_LEXING, |lexed| depth::stack_for(&lexed));
+    on_parser_thread(on_parser_thread(STACK_FOR_LEXING, measure), || {
         let parsed = match Lexed::new(text) {
             Ok(lexed) => depth::check("", &lexed).map(|()| syn::parse2(lexed.stream))?,
             Err(error) => Err(error.into()),
         };
-        Ok(inspect(parsed.as_ref().map_err(Clone::clone)))
+        Ok(inspect(parsed))
     })
 }
 
