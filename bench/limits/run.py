@@ -1,15 +1,14 @@
 #!/usr/bin/env python3
 """Grades hand-ins at a tenth of each limit and at the limit, and one at every limit. Needs Linux.
 
-Gives the CPU seconds and peak memory of botmark's own process, without rustc's. The last hand-in is
-graded under `ulimit -d`, which rustc inherits.
+Gives the CPU seconds and peak memory of botmark's own process, without rustc's. Fails if one passes
+768 MiB.
 """
 
 import argparse
 import json
 import multiprocessing
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -51,11 +50,7 @@ def hand_in(course: Path, shape: Callable[[int], work.Files], size: int) -> None
             archive.writestr(f"u0000001/{path}", text)
 
 
-def cap() -> None:
-    resource.setrlimit(resource.RLIMIT_DATA, (CAP_MIB << 20, CAP_MIB << 20))
-
-
-def grade(botmark: Path, course: Path, is_capped: bool) -> tuple[float, float]:
+def grade(botmark: Path, course: Path) -> tuple[float, float]:
     """Seconds of CPU and peak MiB. Exits unless every answer was built and marked."""
     command = [str(botmark), "grade", "--jobs", "1"]
     environment = os.environ | {"BOTMARK_CACHE": str(course / "cache")}
@@ -64,7 +59,6 @@ def grade(botmark: Path, course: Path, is_capped: bool) -> tuple[float, float]:
         cwd=course,
         env=environment,
         stdout=subprocess.DEVNULL,
-        preexec_fn=cap if is_capped else None,  # noqa: PLW1509
     )
     process, peak_kib = Path(f"/proc/{child.pid}"), 0
     while not os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
@@ -99,8 +93,10 @@ def main() -> None:
                 writer = multiprocessing.Process(target=hand_in, args=(course, shapes[name], size))
                 writer.start()
                 writer.join()
-                seconds, mib = grade(arguments.botmark.resolve(), course, is_capped=is_last)
+                seconds, mib = grade(arguments.botmark.resolve(), course)
                 print(f"{seconds:8.2f}{mib:6.0f}", end="", flush=True)
+                if mib > CAP_MIB:
+                    sys.exit(f"\n{name} passed {CAP_MIB} MiB")
             print()
 
 
