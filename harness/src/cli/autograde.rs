@@ -12,7 +12,8 @@ use super::Global;
 use crate::base::atomic;
 use crate::base::cache::Cache;
 use crate::base::terminal::{plain_line, show, tell};
-use crate::export::{classroom, gradescope};
+use crate::course::Course;
+use crate::export::{ci, gradescope};
 use crate::pipeline::Autograded;
 
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ pub struct Autograde {
     /// Gradescope's submission_metadata.json, for the points, the student and the time
     #[arg(long, value_name = "FILE")]
     metadata: Option<PathBuf>,
+    /// What full marks are worth [default: all of the assignment's points, or else 100]
+    #[arg(long, alias = "points", value_name = "POINTS", value_parser = super::export::points)]
+    out_of: Option<f64>,
     /// The JSON file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -34,8 +38,9 @@ pub struct Autograde {
 enum Format {
     /// Its results.json
     Gradescope,
-    /// The grading reporter's result, which in GitHub Actions also becomes the step's `result`
-    GithubClassroom,
+    /// JSON for any CI runner, which in GitHub Actions also becomes the step's `result`
+    #[value(alias = "github-classroom")]
+    Ci,
 }
 
 impl Autograde {
@@ -46,7 +51,9 @@ impl Autograde {
         let metadata = self.metadata.as_deref().map(gradescope::Metadata::read).transpose()?;
         let mut submission = course.work(&self.path)?;
         if let Some(metadata) = &metadata {
-            submission.arrived(&metadata.aliases, metadata.time, &course.policy, &course.roster);
+            let Course { policy, roster, .. } = &course;
+            submission =
+                submission.arrived_from_group(&metadata.members, metadata.time, policy, roster);
         }
         let runner = course.runner(course.seed, Cache::open());
         let marked = Autograded::new(&runner, &course, submission)?;
@@ -58,19 +65,21 @@ impl Autograde {
         };
         let result = match self.format {
             Format::Gradescope => {
-                gradescope::results(&course, &view, total, metadata.map_or(100.0, |m| m.points))
+                let points = self.out_of.or(metadata.map(|metadata| metadata.points));
+                gradescope::results(&course, &view, total, points.unwrap_or(100.0))
             }
-            Format::GithubClassroom => classroom::result(&course, &view, total),
+            Format::Ci => ci::result(&course, &view, total, self.out_of.unwrap_or(100.0)),
         };
         match &self.out {
-            Some(path) => atomic::write(path, format!("{result:#}\n"))?,
+            Some(path) => atomic::save(path, format!("{result:#}\n"))?,
             None => show(&format!("{result:#}\n"))?,
         }
         let outputs = std::env::var_os("GITHUB_OUTPUT");
-        if let Some(outputs) = outputs.filter(|_| self.format == Format::GithubClassroom) {
+        if let Some(outputs) = outputs.filter(|_| self.format == Format::Ci) {
             let encoded = base64::engine::general_purpose::STANDARD.encode(result.to_string());
             let file = OpenOptions::new().append(true).create(true).open(outputs);
-            file.and_then(|mut file| writeln!(file, "result={encoded}"))
+            // In one write, so that no other step's line lands inside it.
+            file.and_then(|mut file| file.write_all(format!("result={encoded}\n").as_bytes()))
                 .context("cannot write to the file that GITHUB_OUTPUT names")?;
         }
         Ok(ExitCode::SUCCESS)

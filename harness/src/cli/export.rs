@@ -1,5 +1,6 @@
 //! `botmark export`
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -37,8 +38,8 @@ pub struct Export {
     /// The gradebook's column to fill, by title or number [default: the only one that can be meant]
     #[arg(long, value_name = "TITLE")]
     column: Option<String>,
-    /// The column's maximum, if the gradebook does not give it
-    #[arg(long, value_name = "POINTS", value_parser = points)]
+    /// The column's maximum, if the gradebook does not give it; or an autograder's share of the points
+    #[arg(long, alias = "points", value_name = "POINTS", value_parser = points)]
     out_of: Option<f64>,
     /// Write each student's grade, by the course's [grades], in place of points
     #[arg(long, requires = "into", conflicts_with = "out_of")]
@@ -80,6 +81,12 @@ impl Export {
             !is_same_file(&self.out, into) && !is_same_file(&self.out, &results_path),
             "{} is one of the inputs\n  fix: choose another `--out`",
             self.out.display()
+        );
+        let is_workbook =
+            |end: &OsStr| ["xlsx", "ods"].iter().any(|it| end.eq_ignore_ascii_case(it));
+        ensure!(
+            !self.out.extension().is_some_and(is_workbook),
+            "botmark writes no workbooks, and the LMS takes CSV\n  fix: pass `--out upload.csv`"
         );
         let gradebook = gradebook(into, expected)?;
         ensure!(
@@ -126,7 +133,7 @@ impl Export {
             );
         }
         let binary = self.binary.clone().map_or_else(std::env::current_exe, Ok)?;
-        gradescope_bundle::write(&global.course()?, &binary, &self.out)?;
+        gradescope_bundle::write(&global.course()?, &binary, self.out_of, &self.out)?;
         show(&format!(
             "Upload {} as the assignment's autograder. It holds the hidden inputs and the seed.\n\
              It gives absolute marks only: Gradescope runs each hand-in alone, with no class to compare.\n",
@@ -136,7 +143,7 @@ impl Export {
     }
 }
 
-fn points(text: &str) -> Result<f64, &'static str> {
+pub(super) fn points(text: &str) -> Result<f64, &'static str> {
     parse_number(text).filter(|points| *points > 0.0).ok_or("expected a number above 0")
 }
 

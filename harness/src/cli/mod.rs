@@ -92,7 +92,7 @@ enum Command {
     Intake(intake::Intake),
     /// Fill in an LMS's gradebook, or pack a Gradescope autograder
     Export(export::Export),
-    /// Mark one submission for Gradescope or GitHub Classroom
+    /// Mark one submission for Gradescope or a CI runner
     Autograde(autograde::Autograde),
     /// Solve, generate or draw a maze
     Graph(graph::Graph),

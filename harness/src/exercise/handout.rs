@@ -18,6 +18,11 @@ pub trait Handout {
         Vec::new()
     }
 
+    /// All of the course's files that a run depends on.
+    fn inputs(&self) -> Vec<PathBuf> {
+        [self.released(), self.hidden()].concat()
+    }
+
     /// The exercise's crate in the kit, if `file` is Rust.
     fn package(&self, file: &str) -> Option<Package> {
         file.ends_with(".rs").then(Package::default)

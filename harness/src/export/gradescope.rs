@@ -18,8 +18,8 @@ pub struct Metadata {
     /// When it was handed in, so that a regrade gives the same mark.
     pub time: Timestamp,
     pub points: f64,
-    /// The submitter's student number and address.
-    pub aliases: Vec<String>,
+    /// The student number and address of each member of the group.
+    pub members: Vec<Vec<String>>,
 }
 
 impl Metadata {
@@ -32,11 +32,16 @@ impl Metadata {
         let time = json["created_at"].as_str().and_then(|time| time.parse().ok());
         let points = &json["assignment"]["total_points"];
         let points = points.as_f64().or_else(|| parse_number(points.as_str()?));
-        let aliases = ["sid", "email"].iter().filter_map(|key| json["users"][0][key].as_str());
+        let aliases = |user: &Value| {
+            let text = |alias: &Value| {
+                alias.as_str().map(str::to_owned).or(alias.as_u64().map(|sid| sid.to_string()))
+            };
+            ["sid", "email"].iter().filter_map(|key| text(&user[key])).collect()
+        };
         Ok(Self {
             time: time.ok_or_else(|| wrong(None, "has no time in `created_at`".to_owned()))?,
             points: points.filter(|points| *points > 0.0).unwrap_or(100.0),
-            aliases: aliases.map(str::to_owned).collect(),
+            members: json["users"].as_array().into_iter().flatten().map(aliases).collect(),
         })
     }
 }

@@ -6,20 +6,23 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use walkdir::WalkDir;
 use zip::write::SimpleFileOptions;
 
-use crate::base::{atomic, templates};
+use crate::base::input::InputError;
+use crate::base::paths::within;
+use crate::base::{atomic, scratch, templates};
 use crate::course::{self, Course};
 use crate::language::rust::build::Toolchain;
 use crate::pipeline::markable;
 
-/// What a course reads without naming it in `assignment.toml`.
-const UNNAMED: [&str; 7] =
-    [course::FILE, "roster.csv", "extensions.csv", "slip_days.csv", "graphs", "starter", "tests"];
 const NEVER: [&str; 3] = ["submissions", "reports", "solution"];
+/// The keys of `[intake]` that name people or places, and mean nothing on Gradescope.
+const PRIVATE_KEYS: [&str; 3] = ["use_backup", "forwarders", "drop_folder"];
 
-pub fn write(course: &Course, binary: &Path, out: &Path) -> anyhow::Result<()> {
+type Files = BTreeMap<String, Vec<u8>>;
+
+/// `share` is how many of the assignment's points are the autograder's, if not all.
+pub fn write(course: &Course, binary: &Path, share: Option<f64>, out: &Path) -> anyhow::Result<()> {
     markable(course)?;
     let program = fs::read(binary).with_context(|| format!("cannot read {}", binary.display()))?;
     ensure!(
@@ -36,54 +39,51 @@ pub fn write(course: &Course, binary: &Path, out: &Path) -> anyhow::Result<()> {
         zip.start_file(path, SimpleFileOptions::default().unix_permissions(mode))?;
         Ok(zip.write_all(bytes)?)
     };
+    let share = share.map(|points| format!(" --out-of {points}")).unwrap_or_default();
     for (name, script) in templates::files("gradescope") {
-        add(&name, script.replace("{rust}", toolchain.detail("release")).as_bytes(), 0o755)?;
+        let script = script.replace("{rust}", toolchain.detail("release"));
+        add(&name, script.replace("{share}", &share).as_bytes(), 0o755)?;
     }
     add("botmark", &program, 0o755)?;
     for (path, bytes) in &files {
         add(&format!("course/{path}"), bytes, 0o644)?;
     }
-    atomic::write(out, zip.finish()?.into_inner())
+    Ok(atomic::save(out, zip.finish()?.into_inner())?)
 }
 
-fn course_files(course: &Course) -> anyhow::Result<BTreeMap<String, Vec<u8>>> {
-    let settings: toml::Table = course.toml.parse()?;
-    let exercises = settings.iter().filter(|(key, _)| key.eq_ignore_ascii_case("exercise"));
-    let named: Vec<&str> = exercises.flat_map(|(_, exercises)| strings(exercises)).collect();
-    let is_input = |name: &str| {
-        let starts_with_name =
-            |path: &&str| path.trim_start_matches("./").split('/').next() == Some(name);
-        UNNAMED.contains(&&*name.to_lowercase())
-            || (named.iter().any(starts_with_name) && !NEVER.contains(&name))
-    };
-    let walk = WalkDir::new(&course.root).min_depth(1).follow_links(true).into_iter();
-    let mut files = BTreeMap::new();
-    for entry in walk.filter_entry(|entry| {
-        let name = entry.file_name().to_string_lossy();
-        !name.starts_with('.') && name != "target" && (entry.depth() > 1 || is_input(&name))
-    }) {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            let path =
-                entry.path().strip_prefix(&course.root)?.to_string_lossy().replace('\\', "/");
-            let bytes = fs::read(entry.path()).with_context(|| format!("cannot read {path}"))?;
-            files.insert(path, bytes);
+/// Only what a run depends on: the bundle goes to a third party, and anyone on the course's staff
+/// there can download it.
+fn course_files(course: &Course) -> anyhow::Result<Files> {
+    let mut files = course.roster.bare_tables(&course.policy)?;
+    files.insert(course::FILE.to_owned(), settings(course)?.into_bytes());
+    if course.root.join("starter").is_dir() {
+        let starter = course.starter.iter();
+        files.extend(starter.map(|(path, text)| (format!("starter/{path}"), text.clone().into())));
+    }
+    for path in course.exercises.iter().flat_map(|exercise| exercise.kind.inputs()) {
+        let is_packable =
+            |inside: &String| !NEVER.contains(&inside.split('/').next().unwrap_or(""));
+        if let Some(inside) = within(&path).filter(is_packable) {
+            let whole = course.root.join(path);
+            files.insert(inside, fs::read(&whole).map_err(|e| InputError::unreadable(&whole, &e))?);
         }
     }
     Ok(files)
 }
 
-fn strings(value: &toml::Value) -> Vec<&str> {
-    match value {
-        toml::Value::Array(items) => items.iter().flat_map(strings).collect(),
-        toml::Value::Table(table) => table.values().flat_map(strings).collect(),
-        other => other.as_str().into_iter().collect(),
+/// Written afresh, since a comment may say anything about a student.
+fn settings(course: &Course) -> anyhow::Result<String> {
+    let mut settings: toml::Table = course.toml.text().parse()?;
+    let intake = settings.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case("intake"));
+    if let Some(intake) = intake.and_then(|(_, value)| value.as_table_mut()) {
+        intake.retain(|key, _| !PRIVATE_KEYS.contains(&key.to_lowercase().as_str()));
     }
+    Ok(settings.to_string())
 }
 
 /// A maze left behind would change marks in silence, so the copy is loaded and compared.
-fn check_whole(course: &Course, files: &BTreeMap<String, Vec<u8>>) -> anyhow::Result<()> {
-    let copy = tempfile::tempdir()?;
+fn check_whole(course: &Course, files: &Files) -> anyhow::Result<()> {
+    let copy = scratch::folder("bundle")?;
     let root = copy.path().join("course");
     files.iter().try_for_each(|(path, bytes)| atomic::write(&root.join(path), bytes))?;
     let inputs = |course: &Course| -> Vec<String> {

@@ -1,6 +1,6 @@
 //! Marks on their way back: gradebooks, and autograders' results.
 
-pub mod classroom;
+pub mod ci;
 mod column;
 mod feedback;
 mod fill;

@@ -89,6 +89,11 @@ impl Allowances {
         self.waivers.extend(waiver.map(|waiver| (id.to_lowercase(), (0, waiver.clone()))));
     }
 
+    /// Of the students who have any, in lower case.
+    pub fn ids(&self) -> impl Iterator<Item = &String> {
+        self.on_roster.keys().chain(self.carried.keys()).chain(self.waivers.keys())
+    }
+
     /// Rows that help nobody, which would otherwise fail in silence.
     pub fn loose_ends(&self, class: &[Submission]) -> Vec<String> {
         let by_id: BTreeMap<String, &Submission> =

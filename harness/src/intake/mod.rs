@@ -6,6 +6,7 @@
 mod allowances;
 mod archive;
 mod attempts;
+mod autograder;
 mod bundle;
 mod claims;
 mod class;

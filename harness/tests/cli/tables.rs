@@ -84,6 +84,9 @@ fn a_sparse_huge_or_broken_workbook_is_refused() {
     };
     with(&course, &[("roster.ods", &repeated("office:value='1'"))]).exits(2).says("the limit");
     with(&course, &[("roster.ods", &repeated(""))]).says("0012345");
+    let formula = |cell: &str| xlsx(&[("A", &format!("student_id,name\n0012345,{cell}"))]);
+    with(&course, &[("roster.xlsx", &formula("<c><f>A1</f><v/></c>"))]).exits(2).says("no result");
+    with(&course, &[("roster.xlsx", &formula("<c t='str'><f>Z1</f><v/></c>"))]).says("0012345");
     with(&course, &[("roster.xlsx", &far[..200])]).exits(2).says("cannot be read as a workbook");
 }
 
@@ -139,6 +142,8 @@ fn unrelated_files_and_lock_files_are_left_alone() {
         ("extensions.md", table),
         ("extensions.txt", b"Ask the office for an extension."),
         ("poster.xls", b""),
+        ("poster.csv", table),
+        ("reports/slip_days.csv", table),
         ("assignment.txt", b"Write a bot."),
         ("assignment.pdf", b""),
     ] {
@@ -225,4 +230,20 @@ fn what_a_word_processor_puts_in_toml_is_accepted_or_named() {
     let maze = course.read("graphs/released/simple.toml");
     course.write("maze.toml", maze.replace(" -> ", " –> "));
     course.run(&["graph", "solve", "maze.toml"]).exits(2).says("dash (U+2013)");
+}
+
+#[test]
+fn a_gradebook_in_a_workbook_is_filled_in_as_csv() {
+    let course = Scratch::greedy();
+    course.hand_in("a1", GREEDY, bot(WANDER));
+    course.write("overrides.csv", "student_id,exercise,mark\na1,total,50");
+    course.run(&["grade"]).exits(0);
+    let head = "Student,ID,SIS Login ID,Section,Lab (12)\nPoints Possible,,,,";
+    course
+        .write("book.xlsx", xlsx(&[("A", &format!("{head}number:20\nStudent A,number:11,a1,S"))]));
+    let export = |out: &str| course.run(&["export", "--into", "book.xlsx", "--out", out]);
+    export("upload.xlsx").exits(2).says("--out upload.csv");
+    export("upload.csv").exits(0);
+    let upload = course.read("upload.csv").replace('\r', "");
+    assert_eq!(upload, format!("{head}20\nStudent A,11,a1,S,10.00\n"));
 }

@@ -151,6 +151,13 @@ impl CourseFiles {
         let mut folders = Vec::from_iter(entries.map(|entry| name(&entry.path())));
         folders.sort();
         folders.retain(|it| !it.starts_with('.') && !CODE_FOLDERS.contains(&it.as_str()));
+        // A column of ids alone proves little. A gradebook belongs among the submissions, and the
+        // reports hold tables for the next assignment.
+        let is_telling = table.columns.len() > 1;
+        let is_reports = |folder: &str| {
+            folder == "reports" || self.root.join(folder).join("results.json").exists()
+        };
+        folders.retain(|folder| is_telling || !(folder == "submissions" || is_reports(folder)));
         for folder in folders {
             for (path, likeness) in self.alike(&folder, table.name, &TABLE_TYPES) {
                 if likeness != Likeness::Right
@@ -160,8 +167,7 @@ impl CourseFiles {
                     continue;
                 }
                 let fix = "move it to the top of the course, beside assignment.toml";
-                // A column of ids alone proves little: a gradebook belongs among the submissions.
-                if WRONG_FOLDERS.contains(&folder.as_str()) && table.columns.len() > 1 {
+                if WRONG_FOLDERS.contains(&folder.as_str()) && is_telling {
                     let fix = format!("{fix}; or out of the course, if it is not to count");
                     return Err(InputError::new(path, None, "is in the wrong folder", fix));
                 }

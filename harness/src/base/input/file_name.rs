@@ -61,8 +61,9 @@ pub fn likeness(name: &str, stem: &str, types: &[&str]) -> Option<Likeness> {
     let uncopied = COPY.replace(typed, "");
     let bare = key(&DOWNLOAD.replace_all(&uncopied, ""));
     let slips = if stem.len() >= 9 { 2 } else { 1 };
-    // `roster2` is another roster, not a slip of the finger.
+    // `roster2` is another roster and `poster` another word, not slips of the finger.
     let is_near = strsim::damerau_levenshtein(&bare, &key(stem)) <= slips
+        && (slips > 1 || bare.chars().next() == stem.chars().next())
         && !bare.contains(|c: char| c.is_ascii_digit());
     match is_near {
         true if uncopied != typed => Some(Likeness::Copy),

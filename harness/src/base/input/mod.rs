@@ -11,7 +11,6 @@ mod folder;
 mod names;
 mod number;
 mod pasted;
-mod records;
 mod saved;
 mod sheet;
 #[cfg(test)]

@@ -36,6 +36,7 @@ struct Tested {
     /// The released ones first.
     suites: Vec<Suite>,
     hidden_files: Vec<PathBuf>,
+    inputs: Vec<PathBuf>,
 }
 
 pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
@@ -70,9 +71,13 @@ pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
         crate_at(&settings.hidden, path).is_some() || !released.values().any(|open| open == *text)
     };
     let hidden_files = hidden.iter().filter(is_secret).map(|(path, _)| path.into()).collect();
+    // By text, since a hidden suite knows a released helper by another path.
+    let texts: BTreeSet<&String> = suites.iter().flat_map(|suite| suite.sources.values()).collect();
+    let used = released.iter().chain(&hidden).filter(|(_, text)| texts.contains(text));
+    let used = used.map(|(path, _)| path.into()).collect();
     let inputs = suites.iter().map(|suite| (suite.root.clone(), json!(suite.sources)));
     let identity = setup.identity(&settings, inputs);
-    Ok(Box::new(Tested { settings, identity, suites, hidden_files }))
+    Ok(Box::new(Tested { settings, identity, suites, hidden_files, inputs: used }))
 }
 
 impl Tested {
@@ -223,6 +228,10 @@ impl Handout for Tested {
 
     fn hidden(&self) -> Vec<PathBuf> {
         self.hidden_files.clone()
+    }
+
+    fn inputs(&self) -> Vec<PathBuf> {
+        self.inputs.clone()
     }
 
     fn package(&self, _: &str) -> Option<Package> {

@@ -1,10 +1,11 @@
-//! Gradescope and GitHub Classroom.
+//! Gradescope and CI runners.
 
 use base64::Engine;
 use serde_json::{Value, json};
 
 use super::class::{BOT, Class, DUE, GREEDY};
-use crate::support::{Ran, Scratch};
+use crate::support::{Ran, Scratch, files};
+use crate::workbooks::xlsx;
 
 fn metadata(email: &str, time: &str) -> String {
     let assignment = json!({ "total_points": "40.0" });
@@ -71,7 +72,7 @@ fn a_course_that_reads_outside_its_folder_is_not_packed() {
 }
 
 #[test]
-fn classroom_gets_a_partial_mark_without_the_contest() {
+fn a_ci_runner_gets_a_partial_mark_without_the_contest() {
     let course = Scratch::course("[[exercise]]\nname = 'greedy'\n[[exercise]]\nname = 'dealer'");
     course.write(GREEDY, BOT);
     let mut command = course.command(&["autograde", "--format", "github-classroom"]);
@@ -79,6 +80,11 @@ fn classroom_gets_a_partial_mark_without_the_contest() {
     let test = &result["tests"][0];
     assert!(result["status"] == "pass" && (1.0..100.0).contains(&test["score"].as_f64().unwrap()));
     assert!(test["message"].as_str().unwrap().contains("dealer is marked against the class"));
+    assert_eq!(course.run(&["autograde", "--format", "ci"]).json(), result);
+    let share = course.run(&["autograde", "--format", "ci", "--out-of", "50"]).json();
+    assert_eq!((&result["max_score"], &share["max_score"]), (&json!(100), &json!(50)));
+    let half = share["tests"][0]["score"].as_f64().unwrap();
+    assert!((half * 2.0 - test["score"].as_f64().unwrap()).abs() < 0.02);
     let outputs = course.read("outputs");
     let encoded = outputs.strip_prefix("result=").unwrap().trim_end();
     let decoded = base64::engine::general_purpose::STANDARD.decode(encoded).unwrap();
@@ -97,4 +103,76 @@ fn a_students_fault_is_a_zero_and_ours_is_no_result() {
     assert_eq!(late.exits(0).says("5 hours late").json()["score"], 0.0);
     let failed = Ran::from(class.command(&args).env("BOTMARK_RUSTC", class.path("absent")));
     assert_eq!(failed.exits(1).says("harness fault").stdout, "");
+}
+
+/// The course's bundle, unpacked.
+fn bundle(course: &Scratch, more: &[&str]) -> Scratch {
+    course.write("program", [&b"\x7fELF"[..], &[0; 14], &[0x3e, 0]].concat());
+    let args = ["export", "--format", "gradescope", "--out", "a.zip", "--binary", "program"];
+    course.run(&[&args, more].concat()).exits(0);
+    let machine = Scratch::empty();
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(course.path("a.zip")).unwrap()).unwrap();
+    zip.extract(machine.path("source")).unwrap();
+    machine
+}
+
+#[test]
+fn the_bundle_holds_nothing_private_and_gives_a_group_its_best_terms() {
+    let rules = format!("{DUE}\nlate = 25\nmax_days_late = 2\nuse_backup = ['private']");
+    let course =
+        Scratch::course(&format!("# private\n[intake]\n{rules}\n[[exercise]]\nname = 'greedy'"));
+    let roster = "id,name,email,slip_days\na1,private,private@example.edu,\nb2,private,b@example.edu,\nc3,private,,9";
+    course.write("roster.csv", roster);
+    course.write("extensions.xlsx", xlsx(&[("A", "id,deadline,reason\nb2,2026-10-27,private")]));
+    course.write("waivers.csv", "student_id,reason,by\nd4,private,private");
+    course.write("holds.csv", "student_id,reason\na1,private");
+    course.write("graphs/private.txt", "private");
+    let machine = bundle(&course, &["--out-of", "30"]);
+    for (path, bytes) in files(&machine.path("source/course")) {
+        assert!(!String::from_utf8(bytes).unwrap().contains("private"), "{path}");
+    }
+    assert!(machine.read("source/run_autograder").contains("gradescope --out-of 30 "));
+
+    machine.write(&format!("work/{GREEDY}"), BOT);
+    let score = |users: Value| {
+        let about = json!({ "created_at": "2026-10-27T12:00:00Z", "assignment": { "total_points": 40 }, "users": users });
+        machine.write("about.json", about.to_string());
+        let args = "autograde work --course source/course --format gradescope --metadata about.json --out-of 30";
+        let results = machine.run(&Vec::from_iter(args.split(' '))).exits(0).json();
+        (results["score"].as_f64().unwrap(), results["tests"][1]["max_score"].as_f64())
+    };
+    let [late, extended, slipped, waived] = [
+        json!({ "sid": "a1" }),
+        json!({ "email": "B@example.edu" }),
+        json!({ "sid": "c3" }),
+        json!({ "sid": "d4" }),
+    ];
+    let (full, most) = score(json!([extended]));
+    assert!(full > 0.0 && most == Some(30.0));
+    assert_eq!(score(json!([late])).0, 0.0);
+    assert_eq!(score(json!([late, waived, extended, slipped])).0, full);
+    assert!((score(json!([late, waived])).0 - full / 4.0).abs() < 0.01);
+    assert!(machine.read("source/course/slip_days.csv").contains("c3,9"));
+}
+
+#[test]
+fn the_bundle_holds_the_tests_that_run_and_their_helpers_alone() {
+    let course = Scratch::empty();
+    course.run(&["init", ".", "--template", "tests"]).exits(0);
+    course.write("tests/helper/mod.rs", "pub fn two() -> i32 { 2 }");
+    course.write(
+        "tests/hidden/more.rs",
+        "mod helper;\n#[test] fn two() { assert_eq!(helper::two(), 2); }",
+    );
+    course.write("tests/hidden/notes.txt", "Who asked for what.");
+    let packed = files(&bundle(&course, &[]).path("source/course"));
+    assert!(
+        packed.contains_key("tests/helper/mod.rs") && packed.contains_key("tests/hidden/more.rs")
+    );
+    assert!(!packed.contains_key("tests/hidden/notes.txt"));
+    for template in ["maze", "nim"] {
+        let course = Scratch::empty();
+        course.run(&["init", ".", "--template", template]).exits(0);
+        assert!(bundle(&course, &[]).path("source/course/assignment.toml").exists());
+    }
 }

@@ -3,7 +3,8 @@
 use std::io::Cursor;
 use std::sync::LazyLock;
 
-use calamine::{Data, NumberFormat, Reader, SheetType, SheetVisible, Xlsx};
+use anyhow::ensure;
+use calamine::{Data, DataRef, NumberFormat, Reader, SheetType, SheetVisible, Xlsx};
 use regex::Regex;
 
 use super::{Extent, Look, Tab, text};
@@ -34,6 +35,17 @@ pub(super) fn read(bytes: &[u8]) -> anyhow::Result<Vec<Tab>> {
                 extent.reach(u64::from(row) + 1, u64::from(column) + 1, text.len() as u64)?;
                 tab.put(row as usize, column as usize, text);
             }
+        }
+        drop(cells);
+        // A script can write a formula without its result, which must not pass for an empty cell.
+        let mut cells = workbook.worksheet_cells_reader(&tab.name)?;
+        while let Some(cell) = cells.next_cell_with_formula_metadata()? {
+            ensure!(
+                cell.formula.is_none() || cell.value != DataRef::Empty,
+                "the formula in row {} of `{}` has no result until a spreadsheet saves it",
+                u64::from(cell.pos.0) + 1,
+                tab.name
+            );
         }
         tabs.push(tab);
     }

@@ -1,0 +1,61 @@
+//! Changing a table without losing anything else that it holds.
+
+use super::records::{RawRow, raw_cells};
+use super::{Sheet, key, position};
+use crate::base::input::inert;
+
+impl Sheet {
+    /// The file with new text in one column of the rows that start on the given lines. Every other
+    /// byte stays as it was.
+    pub fn rewritten(&self, column: usize, cell_on: impl Fn(usize) -> Option<String>) -> Vec<u8> {
+        let edit = |record: &RawRow| {
+            let cell = cell_on(record.line)?;
+            let cells = raw_cells(&self.saved.text[record.span.clone()], self.delimiter());
+            let old = cells.get(column).copied().unwrap_or("");
+            let quoted = old.starts_with('"') || cell.contains([self.delimiter(), '"', '\n', '\r']);
+            let cell = if quoted { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell };
+            let before: usize = cells.iter().take(column).map(|cell| cell.len() + 1).sum();
+            let start = record.span.end.min(record.span.start + before);
+            let lacking = (column + 1).saturating_sub(cells.len());
+            Some((start..start + old.len(), self.delimiter().to_string().repeat(lacking) + &cell))
+        };
+        self.saved.edited(self.records.iter().filter_map(edit))
+    }
+
+    /// `file`, or a new one, with `rows` at its end and any of their `columns` that it lacked. Its
+    /// own text stays, but in UTF-8, which can hold whatever is added.
+    pub fn extended(
+        file: Option<&Self>,
+        columns: &[&str],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> std::io::Result<Vec<u8>> {
+        let file = file.filter(|file| !file.keys.is_empty());
+        let delimiter = file.map_or(b',', |file| file.delimiter);
+        let mut keys = file.map(|file| file.keys.clone()).unwrap_or_default();
+        let (head, body) =
+            file.map_or(("", ""), |file| file.saved.text.split_at(file.header.span.end));
+        let mut text = head.trim_start_matches('\u{feff}').to_owned();
+        let mut places = Vec::new();
+        for column in columns {
+            places.push(position(&keys, column).unwrap_or_else(|| {
+                text.extend((!keys.is_empty()).then_some(char::from(delimiter)));
+                text += column;
+                keys.push(key(column));
+                keys.len() - 1
+            }));
+        }
+        text = text + body.trim_end_matches(['\r', '\n']) + "\r\n";
+        let mut csv = csv::WriterBuilder::new()
+            .delimiter(delimiter)
+            .terminator(csv::Terminator::CRLF)
+            .from_writer(text.into_bytes());
+        for row in rows {
+            let mut cells = vec![String::new(); keys.len()];
+            places.iter().zip(row).for_each(|(&place, cell)| cells[place] = inert(&cell));
+            csv.write_record(cells)?;
+        }
+        let bytes = csv.into_inner().map_err(|error| error.into_error())?;
+        let bom = if bytes.is_ascii() { "" } else { "\u{feff}" };
+        Ok([bom.as_bytes(), &bytes].concat())
+    }
+}
