@@ -160,7 +160,9 @@ impl Course {
 
     /// The class's hand-ins, as this course's rules take them.
     pub fn intake(&self, submissions: &Path) -> anyhow::Result<Intake> {
-        intake::collect(submissions, &self.policy, &self.roster, &self.layout())
+        let mut intake = intake::collect(submissions, &self.policy, &self.roster, &self.layout())?;
+        intake.warnings.iter_mut().for_each(|line| *line = self.files.with_real_name(line));
+        Ok(intake)
     }
 
     /// One folder, archive or file, taken by itself.

@@ -78,8 +78,9 @@ impl Discovery<'_> {
     }
 
     fn read_gradebook(&mut self, origin: &str, file: &Entry) -> bool {
-        let is_table =
-            ["csv", "xls", "tsv", "xlsx", "ods"].contains(&names::extension(&file.path).as_str());
+        let ending = names::extension(&file.path);
+        let is_workbook = ["xlsx", "ods"].contains(&ending.as_str());
+        let is_table = is_workbook || ["csv", "xls", "tsv"].contains(&ending.as_str());
         let is_loose =
             !file.path.contains('/') && download::named(&file.path, self.who()).is_none();
         let Some(path) = file.file().filter(|_| is_table && is_loose) else { return false };
@@ -89,7 +90,9 @@ impl Discovery<'_> {
                     self.roster.join(&member, self.policy);
                 }
             }
-            _ if !self.who().in_name(&file.path).is_empty() => return false,
+            // Excel's lock on a gradebook that is open.
+            _ if is_workbook && file.path.starts_with("~$") => {}
+            _ if is_workbook || !self.who().in_name(&file.path).is_empty() => return false,
             Ok(None) => {
                 self.warnings.push(format!("{origin}{} is not a gradebook: ignored", file.path))
             }

@@ -247,3 +247,19 @@ fn a_gradebook_in_a_workbook_is_filled_in_as_csv() {
     let upload = course.read("upload.csv").replace('\r', "");
     assert_eq!(upload, format!("{head}20\nStudent A,11,a1,S,10.00\n"));
 }
+
+#[test]
+fn a_workbook_among_the_submissions_is_a_gradebook_and_warnings_give_its_real_name() {
+    let course = late_course();
+    let book = xlsx(&[("A", "Student,ID,SIS Login ID\nStudent A,number:11,padded:54321")]);
+    course.write("submissions/grades.xlsx", book);
+    course.write("submissions/~$grades.xlsx", "lock");
+    course.write("submissions/studenta_11_42_greedy_bot.rs", bot(WANDER));
+    fs::remove_file(
+        course.path("submissions/Lab_0012345_attempt_2026-05-14-12-00-00_greedy_bot.rs"),
+    )
+    .unwrap();
+    let ran = with(&course, &[("extensions.xlsx", &xlsx(&[("A", EXTENSION)]))]);
+    let ran = ran.says("0054321").says("extensions.xlsx:2: 0012345 is not in the class");
+    assert!(!ran.stdout.contains("grades"), "{}", ran.stdout);
+}

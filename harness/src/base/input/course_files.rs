@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use walkdir::WalkDir;
 
@@ -75,7 +76,9 @@ impl CourseFiles {
                 }
                 (Some(chosen), Likeness::Right | Likeness::Garbled) => warn_if_newer(path, chosen),
                 (Some(_), _) => {}
-                (None, Likeness::Loose) if fits(path, table.columns) => warn_unread(path, &rename),
+                (None, Likeness::Loose) if fits(path, table.columns) => {
+                    self.warn_unread(path, &rename)
+                }
                 (None, Likeness::Loose) => {}
                 (None, _) => {
                     // A file that cannot be looked into is judged by its name: not `poster.xls`.
@@ -109,7 +112,7 @@ impl CourseFiles {
             let rename = format!("save it as plain text named {wanted}");
             for other in ["docx", "doc", "odt", "pages", "pdf"] {
                 let path = self.root.join(format!("{stem}.{other}"));
-                path.is_file().then(|| warn_unread(&path, &rename));
+                path.is_file().then(|| self.warn_unread(&path, &rename));
             }
             return alike.first().map_or(Ok(None), |(path, _)| Err(near_miss(path, &rename)));
         };
@@ -126,6 +129,17 @@ impl CourseFiles {
             }
         }
         Ok(Some(chosen.clone()))
+    }
+
+    /// `message`, which may start with a table's usual name, as in `roster.csv:4: `, with the name
+    /// that its workbook has.
+    pub fn with_real_name(&self, message: &str) -> String {
+        let renamed = message.split_once(".csv:").and_then(|(stem, rest)| {
+            let mut alike = self.alike("", stem, &TABLE_TYPES).into_iter();
+            let (path, _) = alike.rfind(|(_, likeness)| *likeness == Likeness::Right)?;
+            Some(format!("{}:{rest}", name(&path)))
+        });
+        renamed.unwrap_or_else(|| message.to_owned())
     }
 
     /// Every table under this name or nearly, for a caller with its own way to choose.
@@ -171,7 +185,7 @@ impl CourseFiles {
                     let fix = format!("{fix}; or out of the course, if it is not to count");
                     return Err(InputError::new(path, None, "is in the wrong folder", fix));
                 }
-                warn_unread(&path, fix);
+                self.warn_unread(&path, fix);
             }
         }
         Ok(())
@@ -191,6 +205,11 @@ impl CourseFiles {
         let mut alike = Vec::from_iter(entries.filter_map(rate));
         alike.sort_by(|a, b| b.0.cmp(&a.0));
         alike
+    }
+
+    fn warn_unread(&self, path: &Path, fix: &str) {
+        let inside = inside(path, &self.root).unwrap_or_default();
+        warn_once(&format!("{inside} is not read; if it is to count, {fix}"));
     }
 
     fn is_passed_over(&self, path: &Path, is_plausible: bool) -> bool {
@@ -238,14 +257,10 @@ fn two_files(chosen: &Path, other: &Path) -> InputError {
     InputError::new(other, None, cause, fix)
 }
 
-fn warn_unread(path: &Path, fix: &str) {
-    warn_once(&format!("{} is not read; if it is to count, {fix}", path.display()));
-}
-
-/// An older one is only what `chosen` was made from.
+/// An older one is only what `chosen` was made from, and copying a course makes all as old.
 fn warn_if_newer(path: &Path, chosen: &Path) {
     let time = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
-    if time(path) > time(chosen) {
+    if time(path) > time(chosen).and_then(|time| time.checked_add(Duration::from_secs(10))) {
         warn_once(&format!("{} is not read, though it is newer than {}", name(path), name(chosen)));
     }
 }
