@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::index::Feature;
 use super::profile::{MOST_FEATURES, runs};
-use crate::language::lexer::Lexeme;
+use crate::language::lexer::{Class, Lexeme};
 use crate::results::Passage;
 
 /// In runs that count. Anything shorter turns up in any two programs.
@@ -64,8 +64,10 @@ pub fn shared(
 fn located(files: &[Vec<Lexeme>], length: usize) -> Vec<Run> {
     let of_file = |(file, lexemes): (usize, &Vec<Lexeme>)| {
         let run = |(feature, tokens): (Feature, &[Lexeme])| {
+            // The `);` that ends the line before is no part of what a reader sees as the match.
+            let first = tokens.iter().find(|it| it.class != Class::Mark).unwrap_or(&tokens[0]);
             let place =
-                Passage { file, first_line: tokens[0].line, last_line: tokens[length - 1].line };
+                Passage { file, first_line: first.line, last_line: tokens[length - 1].line };
             Run { feature, place }
         };
         Vec::from_iter(runs(lexemes, length).into_iter().zip(lexemes.windows(length)).map(run))

@@ -6,10 +6,10 @@ use super::ranking::{Ranking, Scored};
 /// `other` is the role of the second author.
 pub fn why(scored: &Scored, other: Role, ranking: &Ranking) -> String {
     let other = match other {
-        Role::Class => "the other",
-        Role::Earlier => "the other, one being from an earlier year",
-        Role::Solution => "the other, one being the course's solution",
-        Role::Template => "the other, one being a public solution of botmark's",
+        Role::Class => "these two",
+        Role::Earlier => "this and an earlier year's work",
+        Role::Solution => "this and the course's solution",
+        Role::Template => "this and a public solution of botmark's",
     };
     if scored.is_verbatim {
         return "Apart from names, comments, order and layout, this is the reference solution."
@@ -20,11 +20,10 @@ pub fn why(scored: &Scored, other: Role, ranking: &Ranking) -> String {
             .to_owned();
     }
     let [source, compiled] = scored.shares.map(|share| format!("{:.0}%", share * 100.0));
-    let mut why = format!(
-        "Names aside, {source} of what is uncommon in the shorter program is also in {other}"
-    );
+    let mut why =
+        format!("Names aside, {other} share {source} of what is uncommon in the shorter one");
     if scored.compiled > 0.0 {
-        why += &format!(", as is {compiled} of its compiled code");
+        why += &format!(" and {compiled} of its compiled code");
     }
     if scored.behaviour >= 0.25 {
         why += ", and they fall short on the same cases in the same way";
