@@ -1,11 +1,11 @@
 //! The product, tested through the real binary, rustc and wasmtime.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod benchmarks;
 mod broker;
 mod broker_matrix;
 mod grade;
 mod graph;
-mod holds;
 mod intake;
 mod kit;
 mod layers;

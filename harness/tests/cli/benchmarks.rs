@@ -1,4 +1,4 @@
-//! Held work, and identical work, in the class's benchmarks and contests.
+//! Held work, identical work and group work, in the class's benchmarks and contests.
 
 use std::fs;
 
@@ -10,7 +10,7 @@ const EXERCISES: &str = "[[exercise]]\nname = 'greedy'\ngenerations = 10\nbenchm
                          [[exercise]]\nname = 'dealer'\nrounds = 4\nheat_size = 2";
 
 /// Two weak students, and a strong third who sets the benchmarks.
-pub fn class() -> Scratch {
+fn class() -> Scratch {
     let course = Scratch::course(EXERCISES);
     for (id, dealer) in [("u0000001", "u6157308"), ("u0000002", "u6230957")] {
         course.hand_in(id, GREEDY, bot(WANDER));
@@ -25,7 +25,7 @@ pub fn class() -> Scratch {
 }
 
 /// All that the grading says of the exercises and of the first two students.
-pub fn the_others(course: &Scratch) -> Value {
+fn the_others(course: &Scratch) -> Value {
     course.run(&["grade"]).exits(0);
     let results = course.results();
     [&results["exercises"], &results["students"][0], &results["students"][1]]
@@ -106,4 +106,43 @@ fn under_format_2_copies_count_once_in_a_benchmark_whatever_their_comments() {
         serde_json::json!([["u0000003", "u0000004", "u0000005"]])
     );
     assert_ne!(benchmarks("1")["measures"], alone["measures"]);
+}
+
+#[test]
+fn a_group_has_one_seat_and_one_place_and_every_member_gets_the_mark() {
+    let alone = class();
+    let expected = the_others(&alone);
+    let course = class();
+    course.write(
+        "groups.csv",
+        "student_id,group\nu0000003,Team A\nu0000004,Team A\nu0000005,Team A\n",
+    );
+    let mut grouped = the_others(&course);
+    let standings = grouped[0][1]["tables"][0]["rows"].as_array_mut().unwrap();
+    standings.iter_mut().find(|row| row[1] == "Team A").unwrap()[1] = "u0000003".into();
+    assert_eq!(grouped, expected);
+    let total = |id: &str| course.marks()[id]["total"].clone();
+    assert_eq!([total("u0000004"), total("u0000005")], ["100.00"; 2]);
+    assert!(course.read("reports/feedback/u0000005.html").contains("for the group Team A"));
+    let pairs = course.run(&["similarity", "--json"]).json()["pairs"].to_string();
+    assert!(pairs.contains("u0000003") && !pairs.contains("u0000004"));
+
+    course.run(&["inspect", "--exercise", "greedy", "--out", "sheet"]).exits(0).says("3 to read");
+    course.write("inspection.csv", "student_id,exercise,mark\nu0000004,greedy,0\n");
+    course.write("overrides.csv", "student_id,exercise,mark\nu0000005,total,70\nteam a,total,60\n");
+    course.run(&["grade"]).exits(0);
+    assert_eq!(
+        [total("u0000003"), total("u0000004"), total("u0000005")],
+        ["60.00", "60.00", "70.00"]
+    );
+    assert_eq!(course.marks()["u0000005"]["greedy_quality"], "50.00");
+
+    // A member who is added after publication takes the group's result, and no second seat.
+    course.run(&["publish"]).exits(0);
+    course.write("groups.csv", course.read("groups.csv") + "u0000000,Team A\n");
+    course.run(&["grade"]).exits(0);
+    assert_eq!(course.marks()["u0000000"]["dealer"], course.marks()["u0000003"]["dealer"]);
+    assert_eq!(course.results()["exercises"][1]["tables"].as_array().unwrap().len(), 1);
+    course.write("holds.csv", "student_id\nu0000005\n");
+    course.run(&["grade"]).exits(0).says("4 held");
 }
