@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-import copydetect
+import copydetect  # type: ignore[import-not-found, import-untyped, unused-ignore]
 from course import write_course
 
 Class = dict[str, str]
@@ -35,7 +35,12 @@ def as_files(folder: str, students: Class) -> dict[str, str]:
 def dolos(modules: Path, students: Class) -> Scores:
     with tempfile.TemporaryDirectory() as folder:
         script = Path(__file__).with_name("dolos.mjs")
-        command = ["node", str(script), str(modules.resolve()), *as_files(folder, students).values()]
+        command = [
+            "node",
+            str(script),
+            str(modules.resolve()),
+            *as_files(folder, students).values(),
+        ]
         pairs = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return {frozenset((a, b)): score for a, b, score in pairs}
 
@@ -43,6 +48,12 @@ def dolos(modules: Path, students: Class) -> Scores:
 def copy_detect(students: Class) -> Scores:
     """At its defaults, with the higher of its two figures, as its own report has it."""
     with tempfile.TemporaryDirectory() as folder:
-        prints = {author: copydetect.CodeFingerprint(path, 25, 1) for author, path in as_files(folder, students).items()}
+        prints = {
+            author: copydetect.CodeFingerprint(path, 25, 1)
+            for author, path in as_files(folder, students).items()
+        }
     pairs = itertools.combinations(students, 2)
-    return {frozenset((a, b)): float(max(copydetect.compare_files(prints[a], prints[b])[1])) for a, b in pairs}
+    return {
+        frozenset((a, b)): float(max(copydetect.compare_files(prints[a], prints[b])[1]))
+        for a, b in pairs
+    }

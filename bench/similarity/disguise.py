@@ -63,26 +63,57 @@ def functions(root: Node) -> list[Node]:
 def rename(source: str, luck: random.Random) -> str:
     """Every variable and private function, field, type and constant. Comments go too."""
     root = parse(source)
-    binders = below(root, "let_declaration", "let_condition", "parameter", "for_expression", "match_arm")
-    patterns = [it.child_by_field_name("pattern") for it in binders] + list(below(root, "closure_parameters"))
+    binders = below(
+        root, "let_declaration", "let_condition", "parameter", "for_expression", "match_arm"
+    )
+    patterns = [it.child_by_field_name("pattern") for it in binders] + list(
+        below(root, "closure_parameters")
+    )
     variables = {text(name) for it in patterns if it for name in below(it, "identifier")}
-    kinds = ("function_item", "field_declaration", "struct_item", "enum_item", "const_item", "type_item")
+    kinds = (
+        "function_item",
+        "field_declaration",
+        "struct_item",
+        "enum_item",
+        "const_item",
+        "type_item",
+    )
     items = list(below(root, *kinds))
     own = {field(it, "name") for it in items if is_private(it)}
     fixed = {field(it, "name") for it in items if not is_private(it)}
     # A name that is also someone else's method, macro or path cannot change everywhere.
-    fixed |= set(re.findall(r"\.(\w+)\s*(?:\(|::)", source)) - {field(it, "name") for it in functions(root)}
+    fixed |= set(re.findall(r"\.(\w+)\s*(?:\(|::)", source)) - {
+        field(it, "name") for it in functions(root)
+    }
     fixed |= set(re.findall(r"(\w+)(?:!|::[a-z])", source)) | set(re.findall(r"::(\w+)", source))
-    fixed |= {"len", "get", "iter", "is_empty", "contains", "insert", "push", "pop", "add", "next", "parse"}
+    fixed |= {
+        "len",
+        "get",
+        "iter",
+        "is_empty",
+        "contains",
+        "insert",
+        "push",
+        "pop",
+        "add",
+        "next",
+        "parse",
+    }
     names = ({name for name in variables if name[0].islower()} | own) - fixed
     spelt = {name: fresh(luck) for name in sorted(names)}
-    spelt = {old: new.title().replace("_", "") if old[0].isupper() else new for old, new in spelt.items()}
-    uses = below(root, "identifier", "field_identifier", "type_identifier", "shorthand_field_identifier")
+    spelt = {
+        old: new.title().replace("_", "") if old[0].isupper() else new for old, new in spelt.items()
+    }
+    uses = below(
+        root, "identifier", "field_identifier", "type_identifier", "shorthand_field_identifier"
+    )
     edits = [(it.start_byte, it.end_byte, spelt[text(it)]) for it in uses if text(it) in spelt]
     for it in below(root, "string_literal"):
         captured = re.sub(r"(?<=\{)\w+(?=[:}])", lambda name: spelt.get(name[0], name[0]), text(it))
         edits.append((it.start_byte, it.end_byte, captured))
-    edits += [(it.start_byte, it.end_byte, "\n") for it in below(root, "line_comment", "block_comment")]
+    edits += [
+        (it.start_byte, it.end_byte, "\n") for it in below(root, "line_comment", "block_comment")
+    ]
     return apply(source, edits)
 
 
@@ -92,7 +123,9 @@ def reorder(source: str, luck: random.Random) -> str:
     def shuffled(parent: Node) -> list[Edit]:
         spans, start = [], None
         for child in parent.named_children:
-            if child.type in ("inner_attribute_item", "macro_definition") or text(child).startswith("//!"):
+            if child.type in ("inner_attribute_item", "macro_definition") or text(child).startswith(
+                "//!"
+            ):
                 start = None
                 continue
             start = child.start_byte if start is None else start
@@ -103,14 +136,18 @@ def reorder(source: str, luck: random.Random) -> str:
         luck.shuffle(pieces)
         return [(start, end, piece) for (start, end), piece in zip(spans, pieces, strict=True)]
 
-    source = apply(source, [edit for it in below(parse(source), "declaration_list") for edit in shuffled(it)])
+    source = apply(
+        source, [edit for it in below(parse(source), "declaration_list") for edit in shuffled(it)]
+    )
     return apply(source, shuffled(parse(source)))
 
 
 def before_statements(source: str, luck: random.Random, junk: Callable[[], str]) -> str:
     """Puts something before half of all statements."""
     blocks = {it.id: it for function in functions(parse(source)) for it in below(function, "block")}
-    statements = [it for block in blocks.values() for it in block.named_children if it.type != "label"]
+    statements = [
+        it for block in blocks.values() for it in block.named_children if it.type != "label"
+    ]
     chosen = [it for it in statements if luck.random() < 0.5 and "comment" not in it.type]
     return apply(source, [(it.start_byte, it.start_byte, junk() + "\n") for it in chosen])
 
@@ -149,21 +186,44 @@ def live_junk(source: str, luck: random.Random) -> str:
 def extract(source: str, luck: random.Random) -> str:
     """Moves each function's body to a new one, and half of all values to closures."""
     edits = []
-    for value in (it.child_by_field_name("value") for it in below(parse(source), "let_declaration")):
-        if value and value.type == "call_expression" and not re.search(r"\?|return|mut |&|iter", text(value)):
+    for value in (
+        it.child_by_field_name("value") for it in below(parse(source), "let_declaration")
+    ):
+        if (
+            value
+            and value.type == "call_expression"
+            and not re.search(r"\?|return|mut |&|iter", text(value))
+        ):
             name = fresh(luck)
-            edits.append((value.start_byte, value.end_byte, f"{{ let mut {name} = || {text(value)}; {name}() }}"))
+            edits.append(
+                (
+                    value.start_byte,
+                    value.end_byte,
+                    f"{{ let mut {name} = || {text(value)}; {name}() }}",
+                )
+            )
     source, edits = apply(source, [edit for edit in edits if luck.random() < 0.5]), []
     for function in functions(parse(source)):
-        body, parameters = function.child_by_field_name("body"), function.child_by_field_name("parameters")
+        body, parameters = (
+            function.child_by_field_name("body"),
+            function.child_by_field_name("parameters"),
+        )
         if not body or not parameters or in_trait(function):
             continue
         passed = [field(it, "pattern") or "self" for it in parameters.named_children]
         if all(name.isidentifier() and name != "_" for name in passed):
             name, signature = fresh(luck), text(function)[: -len(text(body))]
-            owner = "Self::" if function.parent and function.parent.type == "declaration_list" else ""
+            owner = (
+                "Self::" if function.parent and function.parent.type == "declaration_list" else ""
+            )
             helper = re.sub(r"^.*?fn \w+", f"fn {name}", signature, count=1)
-            edits.append((body.start_byte, body.start_byte, f"{{\n{owner}{name}({', '.join(passed)})\n}}\n\n{helper}"))
+            edits.append(
+                (
+                    body.start_byte,
+                    body.start_byte,
+                    f"{{\n{owner}{name}({', '.join(passed)})\n}}\n\n{helper}",
+                )
+            )
     return apply(source, edits)
 
 
@@ -175,9 +235,17 @@ def inline(source: str, _: random.Random) -> str:
         calls = [it for it in below(root, "call_expression") if field(it, "function") == name]
         body, result = field(function, "body"), field(function, "return_type") or "()"
         signature = text(function)[: -len(body)]
-        is_plain = not re.search(r"&|impl", result) and not re.search(r"\w<.*\(|impl|self", signature)
+        is_plain = not re.search(r"&|impl", result) and not re.search(
+            r"\w<.*\(|impl|self", signature
+        )
         is_alone = function.prev_sibling is None or function.prev_sibling.type != "attribute_item"
-        if is_plain and is_alone and calls and name not in body and len(re.findall(rf"\b{name}\b", source)) == len(calls) + 1:
+        if (
+            is_plain
+            and is_alone
+            and calls
+            and name not in body
+            and len(re.findall(rf"\b{name}\b", source)) == len(calls) + 1
+        ):
             closure = f"(|{field(function, 'parameters')[1:-1]}| -> {result} {body})"
             edits = [(it.start_byte, it.start_byte + len(name), closure) for it in calls]
             source = apply(source, [*edits, (function.start_byte, function.end_byte, "")])
@@ -191,7 +259,10 @@ def for_to_while(source: str, luck: random.Random) -> str:
             name, label = fresh(luck), text(loop)[: text(loop).index("for")]
             start = f"{{ let mut {name} = IntoIterator::into_iter({field(loop, 'value')});\n"
             head = f"{label}while let Some({field(loop, 'pattern')}) = {name}.next() "
-            edits += [(loop.start_byte, body.start_byte, start + head), (loop.end_byte, loop.end_byte, " }")]
+            edits += [
+                (loop.start_byte, body.start_byte, start + head),
+                (loop.end_byte, loop.end_byte, " }"),
+            ]
     return apply(source, edits)
 
 
@@ -201,4 +272,13 @@ def all_together(source: str, luck: random.Random) -> str:
     return source
 
 
-DISGUISES: list[Disguise] = [rename, reorder, dead_code, live_junk, extract, inline, for_to_while, all_together]
+DISGUISES: list[Disguise] = [
+    rename,
+    reorder,
+    dead_code,
+    live_junk,
+    extract,
+    inline,
+    for_to_while,
+    all_together,
+]

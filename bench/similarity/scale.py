@@ -23,13 +23,17 @@ def expression(luck: random.Random, depth: int = 2) -> str:
     if depth == 0:
         return luck.choice(["a", "b", "c", "(v.len() as u32)", f"{luck.randrange(64)}u32"])
     left, right = expression(luck, depth - 1), expression(luck, luck.randrange(depth))
-    method = luck.choice(["wrapping_add", "wrapping_mul", "saturating_sub", "min", "max", "abs_diff", "rotate_left"])
+    method = luck.choice(
+        ["wrapping_add", "wrapping_mul", "saturating_sub", "min", "max", "abs_diff", "rotate_left"]
+    )
     return luck.choice([f"{left}.{method}({right})", f"({left} {luck.choice('^|&')} {right})"])
 
 
 def statement(luck: random.Random) -> str:
     step = f"{luck.choice('abc')} = {expression(luck)};"
-    return luck.choice([step, step, f"if {expression(luck, 1)} > {luck.choice('abc')} {{ {step} }}"])
+    return luck.choice(
+        [step, step, f"if {expression(luck, 1)} > {luck.choice('abc')} {{ {step} }}"]
+    )
 
 
 def library(pool: list[str], luck: random.Random) -> str:
@@ -51,7 +55,9 @@ def main() -> None:
     ids = list(students)
     copiers = ids[-(len(ids) // 20) :]
     for number, copier in enumerate(copiers):
-        students[copier] = students[ids[number // 50]] + library(pool, luck).split("pub fn f1")[0].replace("f0", "g")
+        students[copier] = students[ids[number // 50]] + library(pool, luck).split("pub fn f1")[
+            0
+        ].replace("f0", "g")
 
     with tempfile.TemporaryDirectory() as folder:
         write_course(Path(folder), students)
@@ -62,7 +68,10 @@ def main() -> None:
             _, status, usage = os.wait4(child.pid, 0)
             assert status == 0
             wall, cpu = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
-            print(f"{run}: {wall:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MiB", flush=True)
+            print(
+                f"{run}: {wall:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MiB",
+                flush=True,
+            )
         report = json.loads(Path(folder, "reports/similarity/similarity.json").read_text())
     print("clusters:", [len(cluster["ids"]) for cluster in report["clusters"]])
 

@@ -10,11 +10,10 @@ use crate::base::terminal::{plain_line, show, tell};
 use crate::course::Course;
 use crate::exercise::Runner;
 use crate::intake::Intake;
-use crate::moderation::anonymity;
-use crate::report::similarity::{ANONYMOUS_FOLDER, FOLDER, SimilarityPages};
+use crate::report::similarity::{FOLDER, SimilarityPages};
 use crate::report::{self, similar_work};
 use crate::results::{self, Results};
-use crate::similarity::Request;
+use crate::similarity::{Outcome, Request};
 
 #[derive(clap::Args)]
 pub struct Similarity {
@@ -56,12 +55,16 @@ impl Similarity {
             ..request(&course, &class, graded.as_ref())
         };
         request.earlier.extend(self.earlier);
+        // A part of the comparison never takes the place of the whole.
+        let mut folder = vec![FOLDER];
         if let Some(name) = &self.exercise {
             request.exercises = vec![course.exercise(name)?];
+            folder.extend(["of", &request.exercises[0].name]);
         }
+        folder.extend(self.anonymous.then_some("anonymous"));
         let _lock = graded::lock(&out)?;
-        let folder = out.join(if self.anonymous { ANONYMOUS_FOLDER } else { FOLDER });
-        let (found, warnings) =
+        let folder = out.join(folder.join("-"));
+        let Outcome { found, warnings, key } =
             write(&request, &course.runner(course.seed, Cache::open()), &folder)?;
 
         warnings.iter().for_each(|warning| tell!("warning: {}", plain_line(warning)));
@@ -72,12 +75,7 @@ impl Similarity {
             show(&format!("Pages: {}\n", nearby(&folder.join(report::INDEX))))?;
         }
         // The key stays out of the folder, which may be sent on.
-        for submission in class.submissions.iter().filter(|_| self.anonymous) {
-            let code = anonymity::code(course.seed, &submission.id);
-            if found.pairs.iter().any(|it| it.page.is_some() && [&it.a, &it.b].contains(&&code)) {
-                tell!("key: {code} is {}", plain_line(&submission.id));
-            }
-        }
+        key.iter().for_each(|(code, id)| tell!("key: {code} is {}", plain_line(id)));
         Ok(ExitCode::SUCCESS)
     }
 }
@@ -97,7 +95,7 @@ pub(super) fn after_grading(
         return read_versioned(&path, results::Similarity::FORMAT, "a comparison", "").ok();
     }
     let (found, warnings) = match write(&request(course, class, Some(graded)), runner, &folder) {
-        Ok((found, warnings)) => (Some(found), warnings),
+        Ok(Outcome { found, warnings, .. }) => (Some(found), warnings),
         Err(error) => (None, vec![format!("{error:#}")]),
     };
     graded.warnings.extend(warnings.iter().map(|warning| format!("similarity: {warning}")));
@@ -117,13 +115,9 @@ fn request<'a>(course: &'a Course, class: &'a Intake, graded: Option<&'a Results
     }
 }
 
-fn write(
-    request: &Request,
-    runner: &Runner,
-    folder: &Path,
-) -> anyhow::Result<(results::Similarity, Vec<String>)> {
+fn write(request: &Request, runner: &Runner, folder: &Path) -> anyhow::Result<Outcome> {
     let pages = SimilarityPages::open(folder, &runner.cache, &request.course.title)?;
-    let (found, warnings) = request.run(runner, |pair, exhibits| pages.add(pair, &exhibits))?;
-    pages.commit(&found)?;
-    Ok((found, warnings))
+    let outcome = request.run(runner, |pair, exhibits| pages.add(pair, &exhibits))?;
+    pages.commit(&outcome.found)?;
+    Ok(outcome)
 }

@@ -7,7 +7,7 @@ use super::archive::past_limit;
 use super::files::{Content, Entry, ReadError, Reader};
 use super::findings::Findings;
 use super::names::{self, file_name, folder};
-use crate::base::input::decode;
+use crate::base::input::decode_code;
 use crate::base::paths::within;
 use crate::language::rust::references;
 
@@ -82,8 +82,9 @@ pub fn reach(
         if bytes > SOURCE_BYTES {
             return Err(past_limit(&file.path, "takes the source past", SOURCE_BYTES));
         }
-        let text =
-            decode(&reader.read(file).map_err(|error| ReadError::reading(&file.path, &error))?);
+        let text = decode_code(
+            &reader.read(file).map_err(|error| ReadError::reading(&file.path, &error))?,
+        );
         if path.ends_with(".rs") {
             let mut next = modules(&text, file, &path, files);
             next.extend(included(&text, file, files));

@@ -136,10 +136,6 @@ fn student(
     bar: &ProgressBar,
 ) -> (Student, Vec<Option<Program>>) {
     let sources = guarded(|| work.sources().context("cannot read the submission"));
-    let sources = match published {
-        Some(published) => sources.map(|sources| published.as_first_read(&student.id, sources)),
-        None => sources,
-    };
     student.work_hash = sources.as_ref().ok().map(|all| Digest::new("work").and_files(all).hex());
     let as_published = |exercise: &Exercise, sources: &Sources| {
         let answer = published?.standing_result(&student, &exercise.name, sources)?;

@@ -1,17 +1,13 @@
 //! Publications made by 0.1.0, which hold no resolved course and no checksums. They are never
 //! rewritten: what they lack is worked out each time that one is opened.
 
-use std::collections::BTreeMap;
 use std::io::BufReader;
 use std::path::Path;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
 use flate2::read::GzDecoder;
 
 use super::{COURSE, RESTORE, field, locate};
-use crate::base::Sources;
 use crate::base::arithmetic::format_mark;
-use crate::base::digest::hash;
 use crate::base::input::{CourseFiles, InputError, Sheet};
 use crate::course::{self, Course};
 use crate::marking::mark_class;
@@ -21,11 +17,6 @@ use crate::results::{
 
 /// The defaults, starter and SDK of 0.1.0, as gzipped JSON. It never changes.
 const BUILT_INS: &[u8] = include_bytes!("built-ins-0.1.0.json.gz");
-
-/// What a file that 0.1.0 read as Windows-1252 may be recognised as today.
-const ENCODINGS: &str = "windows-1250 windows-1251 windows-1253 windows-1254 windows-1255 \
-    windows-1256 windows-1257 windows-1258 windows-874 iso-8859-2 iso-8859-4 iso-8859-5 iso-8859-6 \
-    iso-8859-7 iso-8859-8 iso-8859-13 koi8-u ibm866 shift_jis euc-jp euc-kr gbk gb18030 big5";
 
 /// The only names under which 0.1.0 read a file at the top of a course, in any letter case.
 const READ: [&str; 6] = [
@@ -157,21 +148,4 @@ fn has_totals(marks: &Path, results: &Results) -> bool {
     let totals = results.students.iter().map(|student| student.total.as_ref());
     let totals = totals.map(|total| total.map(|total| format_mark(total.mark)).unwrap_or_default());
     sheet.rows().map(|row| row.get("total")).eq(totals)
-}
-
-/// 0.1.0 took every file that was not Unicode for Windows-1252. Where that gives what was
-/// `published` of a file, its bytes are unchanged, so it is read that way still.
-pub fn restore_readings(published: &Student, sources: &mut Sources) {
-    let marked: BTreeMap<_, _> = published.exercises.iter().flat_map(|it| &it.files).collect();
-    for (path, text) in sources.iter_mut().filter(|(_, text)| !text.is_ascii()) {
-        let Some(&was) = marked.get(path).filter(|was| ***was != hash(&*text)) else { continue };
-        let reading = |label: &str| {
-            let (bytes, _, is_lossy) = Encoding::for_label(label.as_bytes())?.encode(text);
-            (!is_lossy).then(|| WINDOWS_1252.decode_without_bom_handling(&bytes).0.into_owned())
-        };
-        let old = ENCODINGS.split_whitespace().filter_map(reading).find(|old| hash(old) == *was);
-        if let Some(old) = old {
-            *text = old;
-        }
-    }
 }

@@ -1,5 +1,6 @@
 //! Finding a course's publications, and noticing one that has been renamed or lost.
 
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -62,18 +63,36 @@ pub fn latest_number(course: &Path) -> Result<Option<u32>, InputError> {
     Ok(list(course)?.0)
 }
 
-/// Notes a new publication where [`lost`] will look. Without reports there is no such place.
+/// Notes a publication where [`lost`] will look. Without reports there is no such place.
 pub(super) fn remember(course: &Path, number: u32) {
     let path = course.join(LAST);
-    if path.parent().is_some_and(Path::is_dir) {
+    if path.parent().is_some_and(Path::is_dir) && remembered(course) != Some(number) {
         atomic::write(&path, format!("{number}\n")).ok();
     }
 }
 
-/// A warning, if there are signs of a publication later than the `current` one.
+fn remembered(course: &Path) -> Option<u32> {
+    fs::read_to_string(course.join(LAST)).ok()?.trim().parse().ok()
+}
+
+/// What the reports of 0.1.0, which noted nothing, were marked against. It is near their top, and
+/// the rest may run to hundreds of megabytes.
+fn frozen_in_old_reports(course: &Path) -> Option<u32> {
+    let file = fs::File::open(course.join(LAST).with_file_name(results::FILE)).ok()?;
+    let lines = io::BufReader::new(file).lines().map_while(Result::ok);
+    let mut top =
+        lines.take_while(|line| !line.starts_with("  \"rules\"") && !line.contains("\"terms\""));
+    top.find_map(|line| line.strip_prefix("  \"frozen_by\": ")?.trim_end_matches(',').parse().ok())
+}
+
+/// A warning, if there are signs of a publication later than the `current` one. It leaves a note of
+/// the latest that is known, for the next time.
 pub fn lost(course: &Path, current: Option<u32>) -> Option<String> {
     let effect = "so marks that it froze may have moved";
-    let last = fs::read_to_string(course.join(LAST)).ok().and_then(|text| text.trim().parse().ok());
+    let last = remembered(course).or_else(|| frozen_in_old_reports(course)).max(current);
+    if let Some(last) = last.filter(|_| around(course).is_none()) {
+        remember(course, last);
+    }
     if let Some(last) = last.filter(|&last| Some(last) > current) {
         return Some(format!(
             "{FOLDER}/{last} is missing, {effect}; put it back and grade again or, if it was \

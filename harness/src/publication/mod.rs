@@ -147,15 +147,6 @@ impl Publication {
         })
     }
 
-    /// A student's `sources`, with any file that is unchanged but was once read otherwise as it was
-    /// read then.
-    pub fn as_first_read(&self, id: &str, mut sources: Sources) -> Sources {
-        if let Some(published) = self.student(id) {
-            format_1::restore_readings(published, &mut sources);
-        }
-        sources
-    }
-
     /// The published result of work that has not changed, which no new compiler can then move.
     pub fn standing_result(
         &self,

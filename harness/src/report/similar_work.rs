@@ -26,7 +26,10 @@ pub fn summary(found: &Similarity) -> String {
     };
     let clusters = found.clusters.iter().take(MOST_ROWS).map(|it| listed("a cluster", it));
     let favours = found.favours.iter().map(|it| it.sentence());
-    let too_short = found.too_short.iter().map(|it| listed("too short to judge", it));
+    let too_short = found
+        .too_short
+        .iter()
+        .map(|it| listed("apart from given and common code, too short to judge", it));
     text.extend(clusters.chain(favours).chain(too_short).map(|line| plain_line(&line) + "\n"));
     text + &count(found)
 }

@@ -6,7 +6,7 @@ use anyhow::Context;
 
 use crate::base::{Sources, templates};
 use crate::course::{self, Course, Exercise};
-use crate::intake::{self, Intake, Policy, Roster, Submission, Work};
+use crate::intake::{self, Intake, Policy, Submission, Work};
 use crate::kinds::KINDS;
 use crate::results::Student;
 
@@ -73,14 +73,16 @@ pub fn all(course: &Course, class: &Intake, earlier: &[PathBuf]) -> anyhow::Resu
     Ok(authors)
 }
 
-/// A course's folder, or what was handed in for one. No deadline or roster applies.
+/// A course's folder, or what was handed in for one. No deadline applies.
 fn year(course: &Course, folder: &Path) -> anyhow::Result<Vec<Author>> {
     let handed_in = match folder.join(course::FILE).is_file() {
         true => folder.join("submissions"),
         false => folder.to_owned(),
     };
-    let class =
-        intake::collect(&handed_in, &Policy::default(), &Roster::default(), &course.layout())?;
+    let policy = Policy::default();
+    // Its names are wanted only to be blanked out, so a roster that cannot be read stops nothing.
+    let roster = Course::load(folder, None).map(|year| year.roster).unwrap_or_default();
+    let class = intake::collect(&handed_in, &policy, &roster, &course.layout())?;
     let has_work = |it: &Submission| it.work.sources().is_ok_and(|sources| !sources.is_empty());
     anyhow::ensure!(
         class.submissions.iter().any(has_work),

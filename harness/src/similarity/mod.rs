@@ -12,6 +12,7 @@ mod profile;
 mod ranking;
 mod wording;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -22,7 +23,7 @@ use crate::course::{Course, Exercise};
 use crate::exercise::Runner;
 use crate::intake::Intake;
 use crate::moderation::anonymity::{self, Mask};
-use crate::results::{Cluster, Exhibit, Favour, HandInStatus, Pair, Results, Similarity};
+use crate::results::{Cluster, Exhibit, Favour, HandInStatus, Pair, Results, Similarity, Student};
 use authors::{Author, Role};
 use comparison::Comparison;
 use ranking::Scored;
@@ -44,14 +45,21 @@ pub struct Request<'a> {
     pub is_anonymous: bool,
 }
 
+pub struct Outcome {
+    pub found: Similarity,
+    /// What could not be compared in full.
+    pub warnings: Vec<String>,
+    /// Each anonymous code that has a page, and its id.
+    pub key: Vec<(String, String)>,
+}
+
 impl Request<'_> {
-    /// `show` is given each pair that has a page, with its two programs. What could not be
-    /// compared in full comes back as warnings.
+    /// `show` is given each pair that has a page, with its two programs.
     pub fn run(
         &self,
         runner: &Runner,
         show: impl Fn(&Pair, [Exhibit; 2]) -> anyhow::Result<()> + Sync,
-    ) -> anyhow::Result<(Similarity, Vec<String>)> {
+    ) -> anyhow::Result<Outcome> {
         let authors = authors::all(self.course, self.class, &self.earlier)?;
         for id in self.pair {
             anyhow::ensure!(
@@ -78,7 +86,11 @@ impl Request<'_> {
         }
         found.pairs.sort_by(|a, b| b.flagged.cmp(&a.flagged).then(b.score.total_cmp(&a.score)));
         found.class_hash = self.class_hash();
-        Ok((found, warnings))
+        let on_pages = found.pairs.iter().filter(|pair| pair.page.is_some());
+        let on_pages = BTreeSet::from_iter(on_pages.flat_map(|pair| [&pair.a, &pair.b]));
+        let key = authors.iter().map(|author| (self.id(author), author.id.clone()));
+        let key = key.filter(|(shown, id)| shown != id && on_pages.contains(shown)).collect();
+        Ok(Outcome { found, warnings, key })
     }
 
     fn pairs(
@@ -123,9 +135,17 @@ impl Request<'_> {
         let authors = scored.pair.map(|at| compared.entrants[at].0);
         let files = [compared.files(scored.pair[0])?, compared.files(scored.pair[1])?];
         let passages = compared.passages(scored, files.each_ref());
-        // A copy may still carry the name of the one who wrote it.
-        let people = authors.iter().flat_map(|author| &author.people).filter(|_| self.is_anonymous);
-        let masks = people.map(Mask::new).collect::<Result<Vec<_>, _>>()?;
+        // A copy may still carry the name of whoever wrote it.
+        let texts = files.iter().flatten().flat_map(|(path, text)| [path, text]);
+        let texts = String::from_iter(texts.map(|text| text.to_lowercase()));
+        let is_named = |person: &&Student| {
+            let names = [Some(&person.id), person.name.as_ref(), person.record.email.as_ref()];
+            names.into_iter().flatten().any(|name| texts.contains(&name.to_lowercase()))
+        };
+        let everyone = compared.entrants.iter().filter(|_| self.is_anonymous);
+        let named = everyone.flat_map(|(author, _)| &author.people).filter(is_named);
+        let own = authors.iter().filter(|_| self.is_anonymous).flat_map(|author| &author.people);
+        let masks = named.chain(own).map(Mask::new).collect::<Result<Vec<_>, _>>()?;
         let hide = |text: &String| masks.iter().fold(text.clone(), |text, mask| mask.apply(&text));
         let shown =
             |files: &Sources| files.iter().map(|(path, text)| (hide(path), hide(text))).collect();

@@ -36,7 +36,7 @@ fn disguised(source: &str) -> String {
     let own = regex::Regex::new(r"\b(state|waiting|partner|closed)\b").unwrap();
     let renamed = own.replace_all(&String::from_iter(code.map(junk)), "my_$1").into_owned();
     format!(
-        "// By u0000006 </pre><script>\n{renamed}\nfn spare(a: &[u8]) -> u8 {{ a.iter().fold(1, |x, y| x ^ y) }}\n"
+        "// By u0000006, after u0000001 </pre><script>\n{renamed}\nfn spare(a: &[u8]) -> u8 {{ a.iter().fold(1, |x, y| x ^ y) }}\n"
     )
 }
 
@@ -91,6 +91,9 @@ fn copies_of_a_classmate_the_solution_or_an_earlier_year_are_flagged_and_nothing
     for (name, bytes) in files(&course.path("reports/similarity-anonymous")) {
         assert!(!(name + &String::from_utf8(bytes).unwrap()).contains("u00000"));
     }
+    let whole = files(&course.path("reports/similarity"));
+    course.run(&["similarity", "--exercise", "model"]).exits(0).says("similarity-of-model");
+    assert!(files(&course.path("reports/similarity")) == whole);
     course.run(&["similarity", "--pair", "u0000001", "u9"]).exits(2).says("nobody has the id `u9`");
     course.run(&["similarity", "--earlier", "graphs"]).exits(2).says("earlier year");
 }

@@ -207,3 +207,22 @@ fn init_writes_the_newest_format_and_a_kit_keeps_its_courses() {
     folder.write("assignment.toml", settings.replace("format = 2", "format = 3"));
     folder.run(&["intake"]).exits(2).says("does not know that format");
 }
+
+#[test]
+fn a_releases_publication_that_goes_missing_is_warned_of_every_time() {
+    for release in releases() {
+        // The first was graded by this botmark before it was lost, and the second only by its own.
+        release.run(&["grade", "--course", "tests"]).exits(0);
+        let results = release.read("nim/reports/results.json");
+        release.write(
+            "nim/reports/results.json",
+            results.replacen("  \"rules\"", "  \"frozen_by\": 1,\n  \"rules\"", 1),
+        );
+        for course in ["tests", "nim"] {
+            fs::remove_dir_all(release.path(&format!("{course}/published"))).unwrap();
+            for _ in 0..2 {
+                release.run(&["grade", "--course", course]).exits(0).says("published/1 is missing");
+            }
+        }
+    }
+}

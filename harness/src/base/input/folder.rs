@@ -5,7 +5,8 @@ use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{InputError, read_text};
+use super::InputError;
+use super::text::{decode_code, read_bytes};
 
 const FILE_LIMIT: u64 = 4 << 20;
 
@@ -27,7 +28,7 @@ pub fn read_sources(
         if entry.file_type().is_file() {
             let inside = entry.path().strip_prefix(top).unwrap_or(entry.path());
             let path = inside.to_string_lossy().replace('\\', "/");
-            sources.insert(path, read_text(entry.path(), FILE_LIMIT)?);
+            sources.insert(path, decode_code(&read_bytes(entry.path(), FILE_LIMIT)?));
         }
     }
     Ok(sources)

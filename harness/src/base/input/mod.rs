@@ -29,6 +29,6 @@ pub use folder::read_sources;
 pub use number::parse_number;
 pub use pasted::pasted;
 pub use sheet::{Row, Sheet, key};
-pub use text::{decode, nearest, read_text};
+pub use text::{decode, decode_code, nearest, read_text};
 pub use toml_file::TomlFile;
 pub use versioned::read_versioned;

@@ -78,8 +78,17 @@ fn nesting(text: &str) -> isize {
 /// Drops imports, attributes, tests, `pub`, `mut` and commas that end a list.
 fn without_trimmings<'a>(lexemes: &[Lexeme<'a>]) -> Vec<Lexeme<'a>> {
     let (mut kept, mut rest) = (Vec::with_capacity(lexemes.len()), lexemes);
+    // How much is left once the macro that we are in has ended.
+    let mut after_macro = rest.len();
     while let [first, ..] = rest {
+        let starts_macro =
+            first.class == Class::Word && text(rest, 1) == "!" && nesting(text(rest, 2)) > 0;
+        if starts_macro && rest.len() <= after_macro {
+            after_macro = rest.len() - through(rest, &[")", "]", "}"]);
+        }
         let dropped = match [0, 1, 2, 3, 4].map(|at| text(rest, at)) {
+            // A macro can make code of what looks like an import or an attribute.
+            ["#" | "use" | "pub", ..] if rest.len() > after_macro => 1,
             ["#", "[", "cfg", "(", "test"] | ["#", "[", "test", "]", _] | ["use", ..] => {
                 through(rest, &[";", "}"])
             }
@@ -117,6 +126,15 @@ mod tests {
     fn outline(text: &str) -> String {
         let files = Sources::from([("a.rs".to_owned(), text.to_owned())]);
         Vec::from_iter(of(&files)[0].iter().map(|it| it.text)).join(" ")
+    }
+
+    #[test]
+    fn a_macro_hides_nothing() {
+        for wrapper in ["use (", "#[cfg(test)] (", "#[a] pub(in "] {
+            let hidden =
+                outline(&format!("keep! {{ {wrapper} fn a() {{ b.pop(); }} ) }} use c::d;"));
+            assert!(hidden.contains(". pop ( )") && hidden.ends_with('}'), "{hidden}");
+        }
     }
 
     #[test]

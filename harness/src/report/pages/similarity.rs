@@ -15,7 +15,6 @@ use crate::results::{Cluster, Exhibit, Favour, Pair, Similarity};
 
 /// Within the reports.
 pub const FOLDER: &str = "similarity";
-pub const ANONYMOUS_FOLDER: &str = "similarity-anonymous";
 /// Of one program on a page.
 const MOST_LINES: usize = 10_000;
 const LONGEST_LINE: usize = 2000;
