@@ -41,7 +41,7 @@ impl Grade {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         self.timings.is_some().then(timings::enable);
         let root = global.root()?;
-        let (published, course) = phase("course", || {
+        let (mut published, course) = phase("course", || {
             let published = if self.afresh { None } else { Publication::current(&root)? };
             let course =
                 Course::load_with(&root, None, published.as_ref().map(Publication::built_ins));
@@ -50,7 +50,10 @@ impl Grade {
         let submissions = self.submissions.unwrap_or_else(|| course.root.join("submissions"));
         let out = self.out.unwrap_or_else(|| course.root.join("reports"));
         keep_apart(&out, &submissions)?;
-        let intake = phase("intake", || course.intake(&submissions))?;
+        let mut intake = phase("intake", || course.intake(&submissions))?;
+        if let Some(published) = &mut published {
+            published.keep_hand_ins(&course, &mut intake)?;
+        }
         let decisions =
             Decisions::load(&course.files, &ClassList::before_grading(&course, &intake))?;
         let _lock = graded::lock(&out)?;

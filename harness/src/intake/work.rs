@@ -8,7 +8,8 @@ use std::{fs, io};
 use serde::Serialize;
 
 use super::Scratch;
-use super::files::{Entry, Reader, spool};
+use super::files::{Entry, Reader, new_scratch, spool};
+use crate::base::digest::Digest;
 
 #[derive(Debug, Clone, Default)]
 pub struct Work {
@@ -44,6 +45,17 @@ impl Work {
             None => Ok(BTreeMap::new()),
             Some((file, _)) => Ok(serde_json::from_slice(&fs::read(file)?)?),
         }
+    }
+
+    /// Of all the sources, unless they cannot be read.
+    pub fn hash(&self) -> Option<String> {
+        Some(Digest::new("work").and_files(&self.sources().ok()?).hex())
+    }
+
+    /// With the same documents.
+    pub fn with_sources(self, sources: &BTreeMap<String, String>) -> anyhow::Result<Self> {
+        let (work, _) = Self::store(sources, BTreeMap::new(), &new_scratch()?)?;
+        Ok(Self { documents: self.documents, ..work })
     }
 
     pub fn documents(&self) -> Vec<Document> {

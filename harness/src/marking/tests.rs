@@ -33,13 +33,13 @@ fn class(scheme: Scheme, weights: &[f64], students: Vec<Vec<Answer>>) -> Results
     let summary = |(index, weight): (usize, &f64)| {
         ExerciseSummary::new(&format!("e{index}"), "kind", *weight, scheme)
     };
-    let student = |exercises| Student {
+    let student = |(number, exercises): (usize, _)| Student {
         exercises,
-        ..Student::new("id", None, HandInStatus::Accepted, HandIn::default())
+        ..Student::new(&format!("u{number}"), None, HandInStatus::Accepted, HandIn::default())
     };
     let mut results = Results {
         exercises: weights.iter().enumerate().map(summary).collect(),
-        students: students.into_iter().map(student).collect(),
+        students: students.into_iter().enumerate().map(student).collect(),
         ..Results::default()
     };
     mark_class(&mut results);

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 
 use super::assess::{Assessed, RunMode, assess, guarded};
 use super::{contest, groups, latecomers};
-use crate::base::digest::Digest;
 use crate::base::timings::phase;
 use crate::base::{Sources, progress};
 use crate::course::{Course, Exercise};
@@ -98,7 +97,6 @@ pub fn grade(
     decisions.apply(&mut results);
     mark_class(&mut results);
     results.warnings.extend(published.and_then(|published| published.rerun_warning(&results)));
-    results.warnings.extend(published.and_then(|published| published.misread_warning(&results)));
     Ok(results)
 }
 
@@ -136,7 +134,8 @@ fn student(
     bar: &ProgressBar,
 ) -> (Student, Vec<Option<Program>>) {
     let sources = guarded(|| work.sources().context("cannot read the submission"));
-    student.work_hash = sources.as_ref().ok().map(|all| Digest::new("work").and_files(all).hex());
+    student.work_hash =
+        published.and_then(|it| it.kept_work_hash(&student.id)).or_else(|| work.hash());
     let as_published = |exercise: &Exercise, sources: &Sources| {
         let answer = published?.standing_result(&student, &exercise.name, sources)?;
         let mut files = sources.clone();

@@ -21,7 +21,7 @@ pub fn publish(
     course: &Course,
     submissions: &Path,
     reviewed: &Results,
-    frozen: Option<Publication>,
+    mut frozen: Option<Publication>,
 ) -> anyhow::Result<Publication> {
     ensure!(
         locate::around(&course.root).is_none(),
@@ -35,7 +35,10 @@ pub fn publish(
     let number = locate::latest_number(&course.root)?.unwrap_or(0).saturating_add(1);
     let draft = Draft::new(course, submissions)?;
     let copy = Course::load_with(&draft.course(), None, Some(course.built_ins.clone()))?;
-    let intake = copy.intake(&copy.root.join("submissions"))?;
+    let mut intake = copy.intake(&copy.root.join("submissions"))?;
+    if let Some(frozen) = &mut frozen {
+        frozen.keep_hand_ins(&copy, &mut intake)?;
+    }
     let decisions = Decisions::load(&copy.files, &ClassList::before_grading(&copy, &intake))?;
     let store = draft.sources();
     // Mostly from the cache.

@@ -63,8 +63,16 @@ impl Draft {
         let place = locate::numbered(&self.root, manifest.number);
         fs::rename(&folder, &place).with_context(|| format!("cannot make {}", place.display()))?;
         locate::remember(&self.root, manifest.number);
-        let warnings = Vec::new();
-        Ok(Publication { folder: place, manifest, results, resolved, is_rerun: false, warnings })
+        let (warnings, kept) = Default::default();
+        Ok(Publication {
+            folder: place,
+            manifest,
+            results,
+            resolved,
+            is_rerun: false,
+            warnings,
+            kept,
+        })
     }
 
     fn folder(&self) -> PathBuf {

@@ -15,9 +15,10 @@ mod checksums;
 mod draft;
 mod field;
 mod format_1;
+mod hand_ins;
 pub mod locate;
-mod misread;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
@@ -48,8 +49,10 @@ pub struct Publication {
     resolved: ResolvedCourse,
     /// The course being graded is this publication's own copy, so everything is run again.
     pub is_rerun: bool,
-    /// Damage that no published mark rests on.
+    /// What is amiss, but moves no published mark.
     warnings: Vec<String>,
+    /// The students whose published hand-in was put back in place of today's reading of it.
+    kept: BTreeSet<String>,
 }
 
 impl Publication {
@@ -77,7 +80,15 @@ impl Publication {
             (read_results()?, read_resolved(&folder)?)
         };
         let is_rerun = locate::around(course).is_some();
-        Ok(Some(Self { folder, manifest, results, resolved, is_rerun, warnings }))
+        Ok(Some(Self {
+            folder,
+            manifest,
+            results,
+            resolved,
+            is_rerun,
+            warnings,
+            kept: BTreeSet::new(),
+        }))
     }
 
     pub fn course(&self) -> PathBuf {
@@ -154,7 +165,9 @@ impl Publication {
         exercise: &str,
         sources: &Sources,
     ) -> Option<Answer> {
-        let published = self.student(&student.id).filter(|_| !self.is_rerun)?;
+        let published = self
+            .student(&student.id)
+            .filter(|_| !self.is_rerun || self.kept.contains(&student.id))?;
         let answer = published.answer(exercise)?;
         let is_same = |(path, was): (&String, &String)| {
             sources.get(path).is_some_and(|text| hash(text) == *was)

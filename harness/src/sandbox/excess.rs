@@ -1,6 +1,6 @@
 //! The limits on a module's shape. Within them wasmtime accepts it, and Cranelift's work is bounded.
 
-use wasmtime_environ::wasmparser::{FunctionBody, Operator, Parser, Payload, Result};
+use wasmparser::{FunctionBody, Operator, Parser, Payload, Result};
 
 /// An ordinary bot is under a tenth of it.
 const MODULE_BYTES: usize = 2 << 20;

@@ -190,10 +190,7 @@ impl Request<'_> {
     fn class_hash(&self) -> String {
         let accepted =
             self.class.submissions.iter().filter(|it| it.standing == HandInStatus::Accepted);
-        let hash = |sources: Sources| Digest::new("work").and_files(&sources).hex();
-        let hashes = Vec::from_iter(
-            accepted.filter_map(|it| Some((&*it.id, hash(it.work.sources().ok()?)))),
-        );
+        let hashes = Vec::from_iter(accepted.filter_map(|it| Some((&*it.id, it.work.hash()?))));
         Similarity::hash_of_class(hashes.iter().map(|(id, hash)| (*id, hash.as_str())))
     }
 }

@@ -226,3 +226,41 @@ fn a_releases_publication_that_goes_missing_is_warned_of_every_time() {
         }
     }
 }
+
+#[test]
+fn a_hand_in_that_is_now_read_otherwise_keeps_its_published_mark() {
+    for release in releases() {
+        // As if the release had overlooked what makes the first student late, in the archive too.
+        let late = "student_id,deadline,handed_in\nu1000001,2026-01-01,2026-02-01 09:00\n";
+        for course in ["tests", "tests/published/1/course"] {
+            let settings = release.read(&format!("{course}/assignment.toml"));
+            release.write(
+                &format!("{course}/assignment.toml"),
+                settings.replace("# deadline = \"2027", "deadline = \"2025"),
+            );
+            release.write(
+                &format!("{course}/extensions.csv"),
+                format!("{late}u1000002,2099-01-01,2026-02-01 09:00\n"),
+            );
+        }
+        release.run(&["intake", "--course", "tests"]).says("rejected");
+        for course in ["tests", "tests/published/1/course"] {
+            release
+                .run(&["grade", "--course", course])
+                .exits(0)
+                .says("work of u1000001 differently");
+            assert_eq!(
+                marks(&release, &format!("{course}/reports/marks.csv"))[0],
+                marks(&release, "marks/tests.csv")[0]
+            );
+        }
+        release.run(&["publish", "--course", "tests"]).exits(0);
+        release.run(&["grade", "--course", "tests"]).exits(0);
+        assert_marks(&release, "tests", "tests");
+
+        // What the instructor changes still applies.
+        let extensions = release.read("tests/extensions.csv");
+        release.write("tests/extensions.csv", extensions.replacen("2026-01-01", "2026-01-02", 1));
+        release.run(&["grade", "--course", "tests"]).exits(0).says("1 rejected");
+    }
+}

@@ -17,7 +17,9 @@ const LEAD: f64 = 0.25;
 const ERRORS: f64 = 5.0;
 /// Keeps a few heats that happen to agree from passing for certainty.
 const LEAST_VARIANCE: f64 = 0.01;
-const KINDNESSES: [(&str, fn(&Dealings) -> u32); 2] = [
+/// In words, and how many of the deals show it.
+type Kindness = (&'static str, fn(&Dealings) -> u32);
+const KINDNESSES: [Kindness; 2] = [
     ("cooperated", |dealings| dealings.cooperated),
     ("cooperated and was cheated", |dealings| dealings.cheated),
 ];
