@@ -6,13 +6,13 @@ use std::path::Path;
 use super::policy::SlipAllowance;
 use super::roster::id_in;
 use super::{Policy, Roster, Submission, ids};
-use crate::base::input::{CourseFiles, InputError, Row, Sheet, Table};
+use crate::base::input::{CourseFiles, CourseTable, InputError, Row, Sheet};
 use crate::base::terminal::warn_once;
 use crate::results::{HandIn, SLIP_DAYS, Waiver};
 
 pub(super) const WAIVERS: &str = "waivers.csv";
-const WAIVED: Table = Table { name: "waivers", columns: &["student_id", "reason"] };
-const CARRIED: Table = Table { name: "slip_days", columns: &["student_id"] };
+const WAIVED: CourseTable = CourseTable { name: "waivers", columns: &["student_id", "reason"] };
+const CARRIED: CourseTable = CourseTable { name: "slip_days", columns: &["student_id"] };
 /// What `grade` writes, and then what a roster may have.
 const SLIP_COLUMNS: [&str; 2] = ["slip_days_left", "slip_days"];
 pub(super) const MOST_SLIP_DAYS: u32 = 366;

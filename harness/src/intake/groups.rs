@@ -7,10 +7,10 @@ use super::findings::Findings;
 use super::identify::Identifier;
 use super::roster::{Extension, id_in};
 use super::{Policy, Roster};
-use crate::base::input::{InputError, Sheet, Table, key};
+use crate::base::input::{CourseTable, InputError, Sheet, key};
 use crate::results::Account;
 
-pub const GROUPS: Table = Table { name: "groups", columns: &["student_id", "group"] };
+pub const GROUPS: CourseTable = CourseTable { name: "groups", columns: &["student_id", "group"] };
 
 #[derive(Debug, Clone, Default)]
 pub struct Groups {

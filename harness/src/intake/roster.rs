@@ -8,11 +8,12 @@ use super::enrolments::Enrolments;
 use super::groups::{GROUPS, Groups};
 use super::lms::{Gradebook, Member};
 use super::{Policy, ids};
-use crate::base::input::{CourseFiles, InputError, Row, Sheet, Table, WrittenTime};
+use crate::base::input::{CourseFiles, CourseTable, InputError, Row, Sheet, WrittenTime};
 use crate::results::Account;
 
-const ROSTER: Table = Table { name: "roster", columns: &["student_id"] };
-const EXTENSIONS: Table = Table { name: "extensions", columns: &["student_id", "deadline"] };
+const ROSTER: CourseTable = CourseTable { name: "roster", columns: &["student_id"] };
+const EXTENSIONS: CourseTable =
+    CourseTable { name: "extensions", columns: &["student_id", "deadline"] };
 
 /// Ids are looked up without regard to letter case.
 #[derive(Debug, Clone, Default)]

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::class_list::ClassList;
-use crate::base::input::{InputError, Sheet, Table};
+use crate::base::input::{CourseTable, InputError, Sheet};
 use crate::results::Hold;
 
-pub const TABLE: Table = Table { name: "holds", columns: &["student_id"] };
+pub const TABLE: CourseTable = CourseTable { name: "holds", columns: &["student_id"] };
 
 /// By student. A group has one hand-in, so a hold on any member is on them all.
 pub fn read(

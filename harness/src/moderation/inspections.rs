@@ -8,13 +8,14 @@ use anyhow::Context;
 use super::class_list::{self, ClassList};
 use crate::base::arithmetic::format_mark;
 use crate::base::atomic::{self, cannot_write};
-use crate::base::input::{CourseFiles, InputError, Row, Sheet, Table};
+use crate::base::input::{CourseFiles, CourseTable, InputError, Row, Sheet};
 use crate::base::lock::Lock;
 use crate::intake::nearly_equal;
 use crate::results::{Answer, Inspection, Results, Student};
 
 pub const FILE: &str = "inspection.csv";
-pub const TABLE: Table = Table { name: "inspection", columns: &["student_id", "exercise", "mark"] };
+pub const TABLE: CourseTable =
+    CourseTable { name: "inspection", columns: &["student_id", "exercise", "mark"] };
 pub const COLUMNS: [&str; 6] =
     ["student_id", "exercise", "mark", "marker", "comment", "source_hash"];
 const SHORTEST_HASH: usize = 8;

@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::class_list::{self, ClassList, Named};
-use crate::base::input::{InputError, Sheet, Table};
+use crate::base::input::{CourseTable, InputError, Sheet};
 use crate::results::{HandInStatus, Override, Results};
 
-pub const TABLE: Table = Table { name: "overrides", columns: &["student_id", "exercise", "mark"] };
+pub const TABLE: CourseTable =
+    CourseTable { name: "overrides", columns: &["student_id", "exercise", "mark"] };
 const TOTAL: &str = "total";
 
 pub struct Entry {

@@ -19,7 +19,7 @@ const CODE_FOLDERS: [&str; 6] = ["starter", "solution", "tests", "src", "code", 
 
 /// A job that a table does in a course.
 #[derive(Debug, Clone, Copy)]
-pub struct Table {
+pub struct CourseTable {
     /// Its file's name, less `.csv`, `.xlsx` or `.ods`.
     pub name: &'static str,
     /// Those that it must have, the one that says whose row it is first.
@@ -46,7 +46,7 @@ impl CourseFiles {
 
     /// The file that does this job, if any. It is an error if a file under nearly that name looks
     /// like the table, or if two that differ both do.
-    pub fn find_table(&self, table: &Table) -> Result<Option<PathBuf>, InputError> {
+    pub fn find_table(&self, table: &CourseTable) -> Result<Option<PathBuf>, InputError> {
         let wanted = format!("{}.csv", table.name);
         let fits = |path: &Path, columns: &[&str]| Sheet::has_columns(path, columns);
         let mut alike = self.alike("", table.name, &TABLE_TYPES);
@@ -160,7 +160,7 @@ impl CourseFiles {
     }
 
     /// Looks for the table one folder down.
-    fn check_folders(&self, table: &Table) -> Result<(), InputError> {
+    fn check_folders(&self, table: &CourseTable) -> Result<(), InputError> {
         let entries = self.root.read_dir().into_iter().flatten().flatten();
         let mut folders = Vec::from_iter(entries.map(|entry| name(&entry.path())));
         folders.sort();

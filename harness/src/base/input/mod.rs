@@ -22,7 +22,7 @@ mod workbook;
 
 pub use bounded::{percent, whole};
 pub use cell::inert;
-pub use course_files::{CourseFiles, Table};
+pub use course_files::{CourseFiles, CourseTable};
 pub use date::WrittenTime;
 pub use error::InputError;
 pub use folder::read_sources;
