@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Grades hand-ins at a tenth of each limit and at the limit, and one at every limit. Needs Linux.
 
-Gives the CPU seconds and peak memory of botmark's own process, without rustc's. Fails if one passes
-768 MiB.
+Gives the CPU seconds and peak memory of botmark's own process, without rustc's. Each runs under a
+`ulimit -d` of 768 MiB.
 """
 
 import argparse
 import json
 import multiprocessing
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -59,6 +60,7 @@ def grade(botmark: Path, course: Path) -> tuple[float, float]:
         cwd=course,
         env=environment,
         stdout=subprocess.DEVNULL,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (CAP_MIB << 20, CAP_MIB << 20)),
     )
     process, peak_kib = Path(f"/proc/{child.pid}"), 0
     while not os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):

@@ -62,7 +62,7 @@ def documents(size: int) -> Files:
 
 
 def ignored_files(size: int) -> Files:
-    return bot("") | {f".venv/{'a' * 200}{n}.rs": "" for n in range(18_900 * size)}
+    return bot("") | {f".venv/{'a' * 9}{n}.rs": "" for n in range(18_900 * size)}
 
 
 def model_text(size: int) -> Files:

@@ -20,14 +20,14 @@ use super::{Scratch, names};
 
 const LONGEST_PATH: usize = 1024;
 const HEADER_BYTES: u64 = 1 << 16;
-/// Of an archive's list of names, which is held in memory.
-const LIST_BYTES: u64 = 64 << 20;
 
 pub struct Limits {
     /// Of the archive as a file, and of the stream in a compressed tar.
     pub packed: u64,
     /// Entries of any kind, those in `target/` too.
     pub entries: usize,
+    /// Bytes of its list of names, which takes about ten times as much memory.
+    pub list: u64,
     /// Of everything that is not skipped.
     pub unpacked: u64,
     /// Ignored files that are kept in case the work refers to them: so many in dot folders, and
@@ -35,14 +35,19 @@ pub struct Limits {
     pub spare: usize,
 }
 
-pub const ONE_STUDENT: Limits =
-    Limits { packed: 2 << 30, entries: 200_000, unpacked: 512 << 20, spare: 20_000 };
+pub const ONE_STUDENT: Limits = Limits {
+    packed: 2 << 30,
+    entries: 200_000,
+    list: 16 << 20,
+    unpacked: 512 << 20,
+    spare: 20_000,
+};
 
 impl Limits {
     /// A bulk download may be of any size, but what it holds is mostly compressed already.
     pub fn for_class(size: u64) -> Self {
         let unpacked = size.saturating_mul(20).saturating_add(ONE_STUDENT.unpacked);
-        Self { packed: unpacked, entries: 1_000_000, unpacked, spare: 1_000_000 }
+        Self { packed: unpacked, entries: 1_000_000, list: 64 << 20, unpacked, spare: 1_000_000 }
     }
 }
 
@@ -123,7 +128,7 @@ impl Lister<'_> {
             _ => ReadError::Refused(format!("{name} is damaged, cut short or not a zip")),
         };
         // `zip` reads the whole list before it says how long it is.
-        let ration = Rc::new(Cell::new(LIST_BYTES));
+        let ration = Rc::new(Cell::new(self.limits.list));
         let zip = ZipArchive::new(Rationed { stream: file, left: ration.clone() });
         let zip = zip.map_err(|error| match ration.get() {
             0 => self.too_long_a_list(),
@@ -188,7 +193,7 @@ impl Lister<'_> {
     }
 
     fn too_long_a_list(&self) -> ReadError {
-        past_limit(self.name, "is damaged, or its list of files is larger than", LIST_BYTES)
+        past_limit(self.name, "is damaged, or its list of files is larger than", self.limits.list)
     }
 
     fn count(&self, entries: usize) -> Result<(), ReadError> {
@@ -244,7 +249,7 @@ impl Lister<'_> {
             self.unpacked = self.unpacked.saturating_add(size);
         }
         self.named += raw.len() as u64;
-        if self.named > LIST_BYTES {
+        if self.named > self.limits.list {
             return Err(self.too_long_a_list());
         } else if self.unpacked > self.limits.unpacked {
             return Err(past_limit(self.name, "unpacks to more than", self.limits.unpacked));

@@ -5,6 +5,8 @@ mod padding;
 mod safety;
 
 use super::*;
+use crate::base::defaults::{Defaults, read_over};
+use crate::base::input::TomlFile;
 use crate::language::quality::LISTED;
 
 const TIDY: &str = include_str!("tidy_bot.txt");
@@ -66,7 +68,11 @@ fn with_docs(mut comment: impl FnMut() -> String) -> String {
 
 #[test]
 fn thresholds_have_defaults_and_refuse_nonsense() {
-    let read = toml::from_str::<Thresholds>;
+    let read = |text: &str| {
+        let (file, defaults) =
+            (TomlFile::new("a.toml", text), Defaults::of_format(1).section("quality"));
+        read_over::<Thresholds>(&defaults, &file, file.table()?, &[])
+    };
     assert_eq!(read("").unwrap(), Thresholds::default());
     for bad in ["max_nesting = 0", "max_parameters = -1", "max_statements = 2.5", "nesting = 3"] {
         assert!(read(bad).is_err(), "{bad}");
