@@ -9,7 +9,6 @@ import argparse
 import json
 import multiprocessing
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -55,12 +54,12 @@ def grade(botmark: Path, course: Path) -> tuple[float, float]:
     """Seconds of CPU and peak MiB. Exits unless every answer was built and marked."""
     command = [str(botmark), "grade", "--jobs", "1"]
     environment = os.environ | {"BOTMARK_CACHE": str(course / "cache")}
+    command = ["sh", "-c", f'ulimit -d {CAP_MIB << 10} && exec "$@"', "sh", *command]
     child = subprocess.Popen(
         command,
         cwd=course,
         env=environment,
         stdout=subprocess.DEVNULL,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (CAP_MIB << 20, CAP_MIB << 20)),
     )
     process, peak_kib = Path(f"/proc/{child.pid}"), 0
     while not os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
