@@ -169,7 +169,7 @@ fn a_bad_course_is_refused_with_file_line_and_cause_before_any_grading() {
         "entries = ['A']\nexits = ['B']\nedges = ['A -> C']\n[nodes]\nA = 1\nB = 0",
     );
     course.run(&["grade"]).exits(2).says("bad.toml:3:");
-    course.write("assignment.toml", "format = 2\nnew_key = 1");
+    course.write("assignment.toml", "format = 3\nnew_key = 1");
     course
         .run(&["grade"])
         .exits(2)

@@ -137,7 +137,9 @@ fn no_compiler_outlives_the_run_and_no_second_run_shares_its_reports() {
     graded.course.hand_in("u0000003", GREEDY, bot(WANDER) + endless);
     let mut first = graded.grade(&[]).stdout(Stdio::null()).spawn().unwrap();
     eventually("the compiler starts", || graded.compilers_running() > 0);
-    Ran::from(&mut graded.grade(&[])).exits(2).says("another `botmark grade` is writing");
+    Ran::from(&mut graded.grade(&[]))
+        .exits(2)
+        .says("another `botmark grade` or `similarity` is writing");
     first.kill().unwrap();
     first.wait().unwrap();
     // Left alone, it would spin for much longer than this.

@@ -113,7 +113,7 @@ fn a_gradebook_may_be_a_workbook_but_is_written_as_csv() {
     class.hand_in("51-88 - Student Éa - Oct 24, 2026 741 PM/greedy_bot.rs", BOT);
     class.intake().expect("u0000001", "accepted", "matched by name");
     let export = |out| class.run(&["export", "--into", "submissions/grades.xlsx", "--out", out]);
-    export("out.xlsx").exits(2).says("end `--out` in .csv");
+    export("out.xlsx").exits(2).says("pass `--out upload.csv`");
     export("out.csv").exits(0);
     assert!(class.read("out.csv").contains(",7,29.00,#"));
 }
