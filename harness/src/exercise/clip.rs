@@ -1,5 +1,6 @@
 //! A replay packed for a page, and kept in the cache so that a regrade runs no bot.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use base64::Engine;
@@ -30,18 +31,25 @@ impl ClipKeys {
 
 impl Clip {
     pub fn of(replay: &Replay) -> anyhow::Result<Self> {
-        let Some(recording) = &replay.recording else {
-            return Ok(Self {
-                whole: pack(&json!({ "text": replay.text }))?,
-                without_classmates: None,
-            });
-        };
-        let less = recording.without_classmates();
-        Ok(Self {
-            whole: pack(recording)?,
-            without_classmates: less.as_ref().map(pack).transpose()?,
-        })
+        Ok(Self { whole: whole(replay)?, without_classmates: without_classmates(replay)? })
     }
+
+    /// Only the whole clip, which is for staff, has the names of the `owners`.
+    pub fn naming(mut replay: Replay, owners: &BTreeMap<String, String>) -> anyhow::Result<Self> {
+        let without_classmates = without_classmates(&replay)?;
+        if without_classmates.is_some() {
+            replay.name_classmates(owners)?;
+        }
+        Ok(Self { whole: whole(&replay)?, without_classmates })
+    }
+}
+
+fn whole(replay: &Replay) -> anyhow::Result<String> {
+    replay.recording.as_ref().map_or_else(|| pack(&json!({ "text": replay.text })), pack)
+}
+
+fn without_classmates(replay: &Replay) -> anyhow::Result<Option<String>> {
+    replay.recording.as_ref().and_then(|it| it.without_classmates()).as_ref().map(pack).transpose()
 }
 
 fn pack(value: &impl Serialize) -> anyhow::Result<String> {

@@ -25,6 +25,9 @@ pub struct Recording {
 pub struct Side {
     pub name: String,
     pub role: Role,
+    /// A classmate's program's hash, by which staff are told whose it is.
+    #[serde(skip)]
+    pub entry: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -57,6 +60,9 @@ pub struct Frame {
     /// By family.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub totals: Vec<u32>,
+    /// The two bots of each deal that was made.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub deals: Vec<[usize; 2]>,
     /// Ticks left.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub countdown: Option<u32>,
@@ -133,11 +139,19 @@ impl Recording {
         let side = |side: &Side| Side {
             name: side.name.clone(),
             role: if side.role == Role::Classmate { Role::Withheld } else { side.role },
+            entry: None,
         };
         let total = |(family, total): (usize, &u32)| if is_classmate(family) { 0 } else { *total };
+        let deals = |frame: &Frame| {
+            let is_seen = |bot: &usize| {
+                frame.bots.iter().any(|token| token.bot == *bot && !is_classmate(token.family))
+            };
+            frame.deals.iter().filter(|pair| pair.iter().all(is_seen)).copied().collect()
+        };
         let frame = |frame: &Frame| Frame {
             bots: frame.bots.iter().filter(|token| !is_classmate(token.family)).copied().collect(),
             totals: frame.totals.iter().enumerate().map(total).collect(),
+            deals: deals(frame),
             countdown: frame.countdown,
             wrote: frame.wrote.clone(),
             lines: frame.lines.clone(),

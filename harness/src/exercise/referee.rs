@@ -1,11 +1,13 @@
 //! Running a program under an exercise's rules.
 
+use std::collections::BTreeMap;
+
 use anyhow::Context;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::Identity;
-use super::recording::Recording;
+use super::recording::{Line, Recording};
 use super::{Contest, Program, Runner, console};
 use crate::results::Terms;
 use crate::results::{Case, Performance, Scheme};
@@ -100,6 +102,27 @@ impl ReplayCheck {
 impl Replay {
     pub fn text(text: String) -> Self {
         Self { text, recording: None, check: None }
+    }
+
+    /// For staff: calls each classmate after the `owners` of their program, which go by its hash.
+    pub fn name_classmates(&mut self, owners: &BTreeMap<String, String>) -> anyhow::Result<()> {
+        let Some(Recording { families, runs, .. }) = &mut self.recording else { return Ok(()) };
+        for side in families {
+            let Some(owner) = side.entry.as_ref().and_then(|hash| owners.get(hash)) else {
+                continue;
+            };
+            let alias = regex::Regex::new(&format!(r"\b{}\b", regex::escape(&side.name)))?;
+            let lines =
+                runs.iter_mut().flat_map(|run| &mut run.frames).flat_map(|it| &mut it.lines);
+            let events = lines.filter_map(|line| match line {
+                Line::Event(text) => Some(text),
+                Line::Printed(_) | Line::Fault(_) => None,
+            });
+            for text in events.chain([&mut self.text, &mut side.name]) {
+                *text = alias.replace_all(text, regex::NoExpand(owner)).into_owned();
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,5 +1,7 @@
 //! The telling run of each case, from the cache or else by running it again.
 
+use std::collections::BTreeMap;
+
 use super::{guarded, rerun};
 use crate::base::digest::Digest;
 use crate::base::terminal::{plain_line, tell};
@@ -13,6 +15,8 @@ pub struct Recorder<'a> {
     runner: &'a Runner,
     /// In the course's order; `None` for one with no recordings, or whose field cannot be had.
     exercises: Vec<Option<(&'a Exercise, Option<Field>)>>,
+    /// By exercise, whose each opponent is.
+    owners: Vec<BTreeMap<String, String>>,
 }
 
 impl<'a> Recorder<'a> {
@@ -24,7 +28,14 @@ impl<'a> Recorder<'a> {
                 guarded(|| rerun::opponents(runner, course, exercise, results, sources));
             Some((exercise, opponents.map_err(|cause| warn(&exercise.name, &cause)).ok()?))
         };
-        Self { runner, exercises: course.exercises.iter().map(prepare).collect() }
+        let exercises = Vec::from_iter(course.exercises.iter().map(prepare));
+        let owners = exercises.iter().map(|prepared| {
+            let owners = |(exercise, field): &(&Exercise, Option<Field>)| {
+                rerun::owners(field.as_ref(), &exercise.name, results)
+            };
+            prepared.as_ref().map(owners).unwrap_or_default()
+        });
+        Self { runner, owners: owners.collect(), exercises }
     }
 
     /// By exercise, then by case. What cannot be recorded costs its page some buttons, no more.
@@ -37,19 +48,17 @@ impl<'a> Recorder<'a> {
                 let program = rerun::program(runner, exercise, &work.sources()?)?;
                 // A published result outlives its compiler, and another's run would mislead.
                 let is_as_marked = answer.code_hash.as_ref() == Some(&program.hash);
-                let met = opponents.as_ref().map(|field| fingerprint(field, &student.id));
+                let owners = &self.owners[index];
+                let met = opponents.as_ref().map(|field| fingerprint(field, owners, &student.id));
                 let keys = ClipKeys::new(runner, kind, &program, &met.unwrap_or_default());
                 let clip = |case: &Case| {
                     let choice = RunChoice { case: &case.name, run: case.run };
                     runner.cache.memo(&keys.of(choice), || {
                         let field =
                             opponents.as_ref().map(|field| field.met_by(&student.id, &program));
-                        Clip::of(&kind.replay(
-                            runner,
-                            &program,
-                            &field.unwrap_or_default(),
-                            choice,
-                        )?)
+                        let replay =
+                            kind.replay(runner, &program, &field.unwrap_or_default(), choice);
+                        Clip::naming(replay?, owners)
                     })
                 };
                 cases.iter().filter(|_| is_as_marked).map(clip).collect::<anyhow::Result<Vec<_>>>()
@@ -62,9 +71,9 @@ impl<'a> Recorder<'a> {
 }
 
 /// Whom a student's program meets depends on the field, and on any seat that is theirs in it.
-fn fingerprint(field: &Field, student: &str) -> String {
+fn fingerprint(field: &Field, owners: &BTreeMap<String, String>, student: &str) -> String {
     let programs = Digest::new("field").and_all(field.programs.iter().map(|program| &program.hash));
-    programs.and(format!("{:?}", field.old_seat_of(student))).hex()
+    programs.and_files(owners).and(format!("{:?}", field.old_seat_of(student))).hex()
 }
 
 fn warn(whose: &str, cause: &str) {

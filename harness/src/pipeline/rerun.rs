@@ -42,6 +42,32 @@ pub fn opponents(
     exercise.kind.contest().map(recorded).transpose()
 }
 
+/// Whose each program of a contest's `field` is, by its hash. Empty without a field.
+pub fn owners(
+    field: Option<&Field>,
+    exercise: &str,
+    results: &Results,
+) -> BTreeMap<String, String> {
+    let Some(field) = field else { return BTreeMap::new() };
+    let mut entrants: BTreeMap<&String, Vec<String>> = BTreeMap::new();
+    for student in &results.students {
+        let answer = student.answer(exercise).filter(|answer| answer.counts());
+        if let Some(hash) = answer.and_then(|answer| answer.code_hash.as_ref()) {
+            entrants.entry(hash).or_default().push(student.id.clone());
+        }
+    }
+    let named = |program: &Program| {
+        let frozen = Some(field.owners_of(&program.hash)).filter(|ids| !ids.is_empty());
+        let name = match frozen.or_else(|| Some(entrants.get(&program.hash)?))? {
+            [] => return None,
+            [only] => only.clone(),
+            [first, rest @ ..] => format!("{first} +{}", rest.len()),
+        };
+        Some((program.hash.clone(), name))
+    };
+    field.programs.iter().filter_map(named).collect()
+}
+
 /// The field in which the class played a contest.
 pub fn field(
     runner: &Runner,

@@ -1,4 +1,6 @@
 // Beside the maze: the state in figures, a chart, and the log.
+/* global byId, element, messagesAt, prose, shape */
+/* exported Panel */
 
 /**
  * Spells out control and direction characters, as the terminal output does.
@@ -50,7 +52,7 @@ class Panel {
       entry.append(element("div", "", `${this.recording.nodes[node]}, level ${level}${wrote}`));
     }
     for (const [kind, text] of (frame.lines ?? []).flatMap(Object.entries)) {
-      entry.append(element("div", kind, plain(text)));
+      entry.append(element("div", kind, ...(kind === "printed" ? [plain(text)] : prose(plain(text)))));
     }
     return entry;
   }
@@ -78,11 +80,11 @@ class Panel {
   show(at) {
     byId("state").replaceChildren(...(this.isSolo ? this.bot(at) : this.heat(at)));
     this.cursor.setAttribute("d", `M${at * this.across} -4V104`);
-    const [log, entry] = [byId("log"), this.entries[at]];
+    const [log, entry] = [byId("log"), this.entries[at] ?? this.entries.at(-1)];
     log.querySelector("[aria-current]")?.removeAttribute("aria-current");
     entry.setAttribute("aria-current", "step");
     const spare = log.clientHeight - entry.offsetHeight;
-    const isLast = at === this.entries.length - 1;
+    const isLast = at >= this.entries.length - 1;
     log.scrollTop = isLast ? log.scrollHeight : entry.offsetTop - Math.max(0, spare / 2);
   }
 
@@ -90,16 +92,18 @@ class Panel {
   bot(at) {
     const { nodes, ids } = this.recording;
     const { frames, best } = this.run;
-    if (!frames[at].bots.length) return [element("p", "", "The bot never entered the maze.")];
-    const [, , node, level] = frames[at].bots[0];
+    const own = Math.min(at, frames.length - 1);
+    if (!frames[own].bots.length) return [element("p", "", "The bot never entered the maze.")];
+    const [, , node, level, deed] = frames[own].bots[0];
+    const fate = own < at ? `${deed === "leaves" ? "left" : "ended"} on move ${own} at ` : "";
     const [bestNode, bestLevel] = best[Math.min(at, best.length - 1)];
     const done = at >= best.length - 1 ? `left on move ${best.length - 1} from ` : "";
     const facts = {
-      Node: `${nodes[node]}, which the bot knows as ${ids[node]}`,
+      Node: `${fate}${nodes[node]}, which the bot knows as ${ids[node]}`,
       Level: `${level}`,
       Optimal: `${done}${nodes[bestNode]}, level ${bestLevel}`,
-      Message: describe(messagesAt(this.run, at).get(node)),
-      Wrote: frames[at].wrote ? describe(frames[at].wrote) : "nothing",
+      Message: describe(messagesAt(this.run, own).get(node)),
+      Wrote: frames[own].wrote ? describe(frames[own].wrote) : "nothing",
     };
     const pair = ([name, value]) => [
       element("dt", "", name),
@@ -119,7 +123,8 @@ class Panel {
       const inside = bots.filter((bot) => bot[1] === family && !/leaves|dies/.test(bot[4]));
       const waiting = inside.filter((bot) => bot[4] === "waits");
       const figures = [inside.length, waiting.length, totals[family]];
-      const label = { watched: `● ${name}`, house: `${name} (house, ${family})` }[role] ?? name;
+      const number = name === `family ${family}` ? "" : ` (${family})`;
+      const label = { watched: `● ${name}`, house: `${name} (house, ${family})` }[role] ?? name + number;
       return element("tr", role, ...cells("td", [label, ...figures]));
     });
     const shown = rows.filter((row) => row.className !== "withheld");

@@ -1,4 +1,6 @@
 // Play, pause, scrub and keys.
+/* global byId, Panel, plain, stackLanes, Stage */
+/* exported Player */
 
 /**
  * @param {string} clip JSON, gzipped, in base64.
@@ -44,6 +46,7 @@ class Player {
     byId("showing").textContent = showing.title;
     byId("result").textContent = "";
     byId("transcript").textContent = plain(recording.text ?? "");
+    stackLanes(byId("transcript"));
     byId("transcript").hidden = runs.length > 0;
     byId("film").hidden = runs.length === 0;
     byId("runs").hidden = runs.length < 2;
@@ -66,7 +69,8 @@ class Player {
     this.views = [new Stage(this.recording, run), new Panel(this.recording, run)];
     byId("runs").selectedIndex = index;
     byId("result").textContent = byId("runs").hidden ? `${run.title}: ${run.result}` : "";
-    byId("scrub").max = this.end = run.frames.length - 1;
+    // The optimal route goes on after the bot has died or left.
+    byId("scrub").max = this.end = Math.max(run.frames.length, run.best.length) - 1;
     this.seek(0);
   }
 
@@ -106,8 +110,8 @@ class Player {
   /** @param {KeyboardEvent} event */
   onKey(event) {
     const { key, target, shiftKey, ctrlKey, altKey, metaKey } = event;
-    const isOwnKey = target.matches("select") || (key === " " && target.matches("#close, #zoom"));
-    if (isOwnKey || ctrlKey || altKey || metaKey) return;
+    // A list that has the focus keeps ↑, ↓ and Enter, and a button Enter.
+    if ((key === " " && target.matches("#close")) || ctrlKey || altKey || metaKey) return;
     const stride = shiftKey ? 10 : 1;
     const action = {
       " ": () => this.toggle(),

@@ -1,10 +1,12 @@
 // The maze, with one frame of a run drawn on it. The types are those of exercise/recording.rs.
+/* global byId */
+/* exported Stage */
 
 /**
  * @typedef {[bot: number, family: number, node: number, level: number, deed: string]} Token
  * @typedef {{node: number, bytes: number, start: number[]}} Message
- * @typedef {{bots: Token[], totals?: number[], countdown?: number, wrote?: Message,
- *   lines?: Record<string, string>[]}} Frame
+ * @typedef {{bots: Token[], totals?: number[], deals?: number[][], countdown?: number,
+ *   wrote?: Message, lines?: Record<string, string>[]}} Frame
  * @typedef {{number: number, title: string, result: string, best: [number, number][],
  *   messages: Message[], frames: Frame[]}} Run
  * @typedef {{picture: string, nodes: string[], ids: number[], unit: string, runs: Run[],
@@ -62,7 +64,7 @@ class Stage {
     this.tokens = new Map();
     const key = this.families.length
       ? "Filled: this family, with levels. Hollow: other families, by number. Square: waiting. " +
-        "C cooperated, D defected, ✱ spawned, ✓ left, ✕ died or lost."
+        "A line joins the two sides of a deal. C cooperated, D defected, ✱ spawned, ✓ left, ✕ died or lost."
       : "Ring and coin: the bot and its level. Dotted line and ★: the optimal route. " +
         "Envelope: a message.";
     const legend = svg.querySelector(".legend");
@@ -79,7 +81,7 @@ class Stage {
 
   /** @param {number} at */
   show(at) {
-    const { bots } = this.run.frames[at];
+    const { bots, deals = [] } = this.run.frames[at] ?? this.run.frames.at(-1);
     const present = new Set(bots.map(([bot]) => bot));
     for (const [bot, token] of this.tokens) {
       if (present.has(bot)) continue;
@@ -87,14 +89,26 @@ class Stage {
       this.tokens.delete(bot);
     }
     const taken = this.points.map(() => 0);
-    for (const token of bots) this.place(token, taken[token[2]]++);
-    if (!this.families.length) this.annotate(at);
+    const place = (token) => ({ point: this.place(token, taken[token[2]]++), deed: token[4] });
+    const placed = new Map(bots.map((token) => [token[0], place(token)]));
+    const join = (pair) => {
+      const [a, b] = pair.map((bot) => placed.get(bot));
+      const outcome = a.deed === "defects" || b.deed === "defects" ? "broken" : "kept";
+      // Bowed, or neighbours' coins would hide it.
+      const [across, down] = [0, 1].map((axis) => b.point[axis] - a.point[axis]);
+      const bow = 30 / (Math.hypot(across, down) || 1);
+      const bend = [across / 2 + down * bow, down / 2 - across * bow];
+      return shape("path", { class: `deal ${outcome}`, d: `M${a.point}q${bend} ${across},${down}` });
+    };
+    if (this.families.length) this.marks.replaceChildren(...deals.map(join));
+    else this.annotate(at);
   }
 
   /**
    * Bots stand around their node, in as many rings as they need.
    * @param {Token} token
    * @param {number} slot
+   * @returns {number[]} where it stands
    */
   place([bot, family, node, level, deed], slot) {
     const solo = !this.families.length;
@@ -108,7 +122,8 @@ class Stage {
     const token = this.tokens.get(bot);
     token.setAttribute("class", `token ${deed}${own ? " own" : ""}${solo ? " solo" : ""}`);
     const [across, down] = [Math.cos(angle), Math.sin(angle)];
-    token.style.transform = `translate(${x + reach * across}px, ${y + reach * down}px)`;
+    const point = [x + reach * across, y + reach * down];
+    token.style.transform = `translate(${point[0]}px, ${point[1]}px)`;
     const box = { x: -size, y: -size, width: 2 * size, height: 2 * size };
     const badge = { class: "deed", x: (size + 6) * across, y: (size + 6) * down + 4 };
     token.replaceChildren(
@@ -117,25 +132,28 @@ class Stage {
       shape("text", { y: solo ? 5 : 3 }, `${own ? level : family}`),
       shape("text", badge, DEEDS[deed] ?? ""),
     );
+    return point;
   }
 
   /** What only a lone bot has: its trail, the optimal bot, and messages. @param {number} at */
   annotate(at) {
     const { frames, best } = this.run;
-    const visited = frames.slice(Math.max(0, at - TRAIL), at + 1).flatMap((frame) => frame.bots);
+    const own = Math.min(at, frames.length - 1);
+    const visited = frames.slice(Math.max(0, own - TRAIL), own + 1).flatMap((frame) => frame.bots);
     this.trail.setAttribute("points", visited.map(([, , node]) => this.points[node]).join(" "));
     const letters = [...messagesAt(this.run, at + 1).values()].filter(({ bytes }) => bytes);
     const envelope = ({ node }) =>
       shape("path", { class: "letter", d: `M${this.points[node]}m15 16h16v11h-16zl8 6l8-6` });
-    const [x, y] = this.points[best[Math.min(at, best.length - 1)][0]];
+    const [optimal] = best[Math.min(at, best.length - 1)];
+    const [x, y] = this.points[optimal];
     const halo = ([, , node]) =>
       shape("circle", { class: "halo", cx: this.points[node][0], cy: this.points[node][1], r: 34 });
     this.marks.replaceChildren(
-      ...frames[at].bots.map(halo),
+      ...frames[own].bots.map(halo),
       ...letters.map(envelope),
       shape("text", { class: "star", x: x - 28, y: y - 18 }, "★"),
     );
-    frames[at].bots.forEach(([, , node]) => this.follow(node));
+    this.follow(frames[at]?.bots[0]?.[2] ?? optimal);
   }
 
   /** At full size, scrolls so that `node` stays well inside the view. @param {number} node */

@@ -1,28 +1,22 @@
-// A student's page: the player in a dialog, and source that opens at its first remark.
+// A student's page: the player in a dialog, which Back closes.
+/* global byId, Player, stackLanes */
 
 const cinema = byId("cinema");
 const player = new Player(() => cinema.open);
 for (const button of document.querySelectorAll(".watch")) {
   button.onclick = async () => {
     await player.load(button.dataset);
+    history.pushState("watching", "");
     cinema.showModal();
     // Only now has the player a size to scroll within.
     if (player.run) player.seek(0);
   };
 }
 byId("close").onclick = () => cinema.close();
-cinema.onclose = () => player.pause();
+cinema.onclose = () => {
+  player.pause();
+  if (history.state === "watching") history.back();
+};
+addEventListener("popstate", () => cinema.close());
 
-/** @param {HTMLDetailsElement} source */
-function unfold(source) {
-  if (!source.open || source.dataset.seen) return;
-  source.dataset.seen = "yes";
-  const code = source.querySelector(".code");
-  const remark = code.querySelector(".fault") ?? code.querySelector(".remark");
-  if (remark) code.scrollTop = remark.offsetTop - code.clientHeight / 2;
-}
-
-for (const source of document.querySelectorAll(".source")) {
-  source.ontoggle = () => unfold(source);
-  unfold(source);
-}
+document.querySelectorAll(".evidence").forEach(stackLanes);

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
 import { Course, GREEDY, bot, scratch } from "./course.js";
+import { MARKUP, checkWidths, launch, visitIn } from "./visit.js";
 
-const MARKUP = "</script></pre><img src=x onerror=alert(1)>";
 const course = new Course(
   "small",
   `title = '${MARKUP}'\n[grades]\nPass = 40\nFail = 0\n[[exercise]]\nname = 'greedy'\n[[exercise]]\nname = 'dealer'\nrounds = 4`,
@@ -27,7 +26,7 @@ before(async () => {
   const roster = [`u0000001,=${MARKUP},Mon`, `u0000002,B,"Tue  ""${MARKUP}"`, "u0000003,C,Mon", "u0000004,D,Mon"];
   course.write("roster.csv", ["student_id,name,section", ...roster].join("\n"));
   course.run("grade");
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+  browser = await launch();
 });
 
 after(async () => {
@@ -35,20 +34,7 @@ after(async () => {
   fs.rmSync(scratch, { recursive: true });
 });
 
-/** Fails on any console error, exception, alert or request that leaves the disk. */
-async function visit(url, use, options = {}) {
-  const page = await browser.newPage(options);
-  const problems = [];
-  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("dialog", (dialog) => problems.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (sent) => /^(file|data):/.test(sent.url()) || problems.push(sent.url()));
-  await page.goto(url);
-  await use(page);
-  assert.equal(await page.locator("img").count(), 0);
-  await page.close();
-  assert.deepEqual(problems, []);
-}
+const visit = (...rest) => visitIn(browser, ...rest);
 
 const ids = async (page) =>
   (await page.locator("#marks tbody tr:visible a").allTextContents()).map((id) => id.at(-1)).join("");
@@ -92,7 +78,7 @@ test("the table filters by section, with the other filters, and shows grades", (
     assert.equal(await page.locator("#marks tbody tr:visible .grade").textContent(), "Pass");
   }));
 
-test("every row of a long table is reached by scrolling, sorting or filtering", async () => {
+test("every row of a long table is reached by its button, sorting or filtering", async () => {
   const large = new Course("large", "[[exercise]]\nname = 'greedy'");
   large.write("submissions/.keep", "");
   const roster = Array.from({ length: 250 }, (_, number) => `u${1e6 + number}`);
@@ -100,7 +86,7 @@ test("every row of a long table is reached by scrolling, sorting or filtering", 
   large.run("grade");
   await visit(large.url("reports/index.html"), async (page) => {
     const last = page.getByRole("link", { name: roster[249] });
-    await page.locator("#students .scroll").evaluate((box) => (box.scrollTop = box.scrollHeight));
+    await page.getByRole("button", { name: "Show all 250 rows" }).click();
     await last.waitFor();
     await page.locator("#search").fill(roster[248]);
     assert.equal(await ids(page), "8");
@@ -139,6 +125,8 @@ test("a heat ends on its recorded total", () =>
     assert.equal(total, `${detail(1, 1).totals[0]}`);
     const log = await page.locator("#log").textContent();
     for (const event of ["spawns", "waits", "deal:", "countdown"]) assert.ok(log.includes(event));
+    await page.locator("#log li", { hasText: "deal:" }).first().click();
+    assert.ok((await page.locator("#stage .deal").count()) > 0);
   }));
 
 test("the player by itself has every generation", async () => {
@@ -182,18 +170,61 @@ test("markup and escapes stay text", async () => {
   }
 });
 
-test("no page is wider than the window, light or dark", async () => {
-  for (const [colorScheme, width] of [["light", 1280], ["dark", 360]]) {
-    for (const name of ["index", "students/u0000001", "feedback/u0000002"]) {
-      const look = async (page) => {
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width, name);
-        const path = `${process.env.SCREENSHOTS}/${name.replace("/", "-")}-${colorScheme}.png`;
-        if (process.env.SCREENSHOTS) await page.screenshot({ path, fullPage: true });
-      };
-      const viewport = { width, height: 800 };
-      await visit(course.url(`reports/${name}.html`), look, { colorScheme, viewport });
+test("no page is wider than the window, light or dark", () =>
+  checkWidths(browser, course, ["index", "students/u0000001", "feedback/u0000002"].map((name) => `reports/${name}`)));
+
+test("a search keeps to one note, and the view outlasts a visit to a student", () =>
+  visit(course.url("reports/index.html"), async (page) => {
+    for (const [phrase, found] of [["greedy: not handed in", ""], ["dealer: not handed in", "13"], ["greedy: panicked", "1"]]) {
+      await page.locator("#search").fill(phrase);
+      assert.equal(await ids(page), found, phrase);
     }
-  }
+    await page.locator("#search").fill("not handed in");
+    await sort(page, "Student");
+    await sort(page, "Student");
+    for (const back of [() => page.goBack(), () => page.locator(".eyebrow a").click()]) {
+      await page.locator("#marks tbody tr:visible a").first().click();
+      await page.locator("#mark").waitFor();
+      await back();
+      await page.locator("#marks [aria-sort=descending]").waitFor();
+      assert.equal(await ids(page), "31");
+    }
+    const clipped = (all) => all.filter((it) => it.scrollHeight > it.clientHeight + 1).length;
+    assert.equal(await page.locator(".scroll, .faults").evaluateAll(clipped), 0);
+  }));
+
+test("the optimal route outlives the bot, keys outlive a choice, and Back closes the player", () =>
+  visit(course.url("reports/feedback/u0000001.html"), async (page) => {
+    await watch(page, "greedy on simple");
+    await page.locator("#speed").focus();
+    await page.locator("#speed").selectOption("Slow");
+    await page.keyboard.press("End");
+    assert.match(await page.locator("#state .node").textContent(), /^ended on move 1 /);
+    assert.match(await page.locator("#state .optimal").textContent(), /^left on move/);
+    await page.goBack();
+    await page.locator("dialog").waitFor({ state: "hidden" });
+    assert.match(page.url(), /u0000001/);
+  }));
+
+test("a page prints its closed sections, and shows no backticks", () =>
+  visit(course.url("reports/feedback/u0000001.html"), async (page) => {
+    const shown = async () => (await page.locator("main").innerText()).includes("absolute quality");
+    assert.equal(await shown(), false);
+    await page.emulateMedia({ media: "print" });
+    assert.equal(await shown(), true);
+    assert.doesNotMatch((await page.locator(".remark, .next").allTextContents()).join(), /`/);
+  }));
+
+test("a broker's lanes are stacked on a phone", async () => {
+  const brokers = new Course("brokers", "[[exercise]]\nname = 'broker'\nschedules = 20\nrandom_schedules = 1");
+  brokers.copy("harness/templates/maze/starter/code/deals", "submissions/u0000001/code/deals");
+  brokers.run("grade");
+  const look = async (page) => {
+    assert.ok((await page.locator(".lane:visible").count()) > 0);
+    const wide = (all) => all.filter((it) => it.scrollWidth > it.clientWidth).length;
+    assert.equal(await page.locator(".evidence, .lanes").evaluateAll(wide), 0);
+  };
+  await visit(brokers.url("reports/feedback/u0000001.html"), look, { viewport: { width: 360, height: 800 } });
 });
 
 test("a pair's passages lead to their matches, stay text, and print in full", async () => {

@@ -81,6 +81,8 @@ fn a_heat_replays_in_the_class_s_field_and_a_student_sees_no_classmate_in_it() {
         let families = clip["families"].as_array().unwrap();
         let seat = |role: &str| families.iter().position(|family| family["role"] == role).unwrap();
         let frames = clip["runs"][0]["frames"].as_array().unwrap();
+        assert_eq!(families[seat(role)]["name"] == "u0000002", is_shown);
+        assert_eq!(clip.to_string().contains("u0000002"), is_shown);
         assert_eq!(frames.last().unwrap()["totals"][seat("watched")], totals[0]);
         let mut bots = frames.iter().flat_map(|frame| frame["bots"].as_array().unwrap());
         assert_eq!(bots.any(|bot| bot[1] == seat(role)), is_shown);

@@ -66,9 +66,10 @@ impl Replay {
         let field =
             opponents.as_ref().map(|field| field.met_by(&student.id, &program)).unwrap_or_default();
         let replay = exercise.kind.replay(&runner, &program, &field, self.choice(exercise, &case));
-        let replay = replay.with_context(|| {
+        let mut replay = replay.with_context(|| {
             [&warnings[..], &["cannot run it again".to_owned()]].concat().join("; ")
         })?;
+        replay.name_classmates(&rerun::owners(opponents.as_ref(), &exercise.name, &results))?;
         let agrees = agrees(&runner, exercise, &program, &replay, recorded, &case)?;
         Ok(Rerun { case, replay, warnings, agrees })
     }

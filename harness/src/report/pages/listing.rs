@@ -9,7 +9,9 @@ use super::student::SourceExtent;
 use crate::results::{AnswerView, Fault};
 
 /// Lines shown either side of a remark, where the whole file is not.
-const CONTEXT: usize = 2;
+const CONTEXT: usize = 3;
+/// In a file with remarks, a stretch of more lines than this that are far from any is folded.
+const LONGEST_UNFOLDED: usize = 8;
 /// Bytes shown of each of those lines.
 const LONGEST_EXCERPT: usize = 1000;
 /// Of one exercise's files together. A file that would go past either is shown in excerpts.
@@ -22,10 +24,16 @@ pub struct Listing<'a> {
     faults: usize,
     findings: usize,
     is_whole: bool,
-    lines: Vec<Line<'a>>,
+    stretches: Vec<Stretch<'a>>,
 }
 
 #[derive(Serialize)]
+struct Stretch<'a> {
+    is_folded: bool,
+    lines: Vec<Line<'a>>,
+}
+
+#[derive(Clone, Serialize)]
 struct Line<'a> {
     number: usize,
     text: &'a str,
@@ -77,12 +85,17 @@ pub fn listings<'a>(
         let lines: Vec<Line> = shown.map(line).collect();
         let all = || lines.iter().flat_map(|line| &line.remarks);
         let faults = all().filter(|remark| remark.is_fault).count();
+        let is_far = |line: &Line| !near.is_empty() && !near.contains(&line.number);
+        let stretches = lines.chunk_by(|a, b| is_far(a) == is_far(b)).map(|lines| Stretch {
+            is_folded: is_far(&lines[0]) && lines.len() > LONGEST_UNFOLDED,
+            lines: lines.to_vec(),
+        });
         listings.push(Listing {
             path,
             faults,
             findings: all().count() - faults,
             is_whole: whole,
-            lines,
+            stretches: stretches.collect(),
         });
     }
     (listings, remarks.into_values().flatten().filter(|remark| !remark.is_fault).collect())

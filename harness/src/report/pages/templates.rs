@@ -1,7 +1,10 @@
 //! The pages' templates. Whatever they are given stays text.
 
+use std::sync::LazyLock;
+
 use minijinja::value::{Serde, Value};
-use minijinja::{Environment, escape_formatter};
+use minijinja::{Environment, HtmlEscape, State, escape_formatter};
+use regex::Regex;
 use serde::Serialize;
 
 use crate::base::arithmetic::format_mark;
@@ -28,15 +31,15 @@ impl Templates {
             }
         }
         engine.add_filter("mark", |mark: Option<f64>| mark.map_or("–".to_owned(), format_mark));
-        engine.set_formatter(|out, state, value| {
-            let Some(text) = value.as_str().filter(|_| !value.is_safe()) else {
-                return escape_formatter(out, state, value);
-            };
-            let longest =
-                (text.len() > SHORT).then(|| state.lookup("longest")?.as_usize()).flatten();
-            let end = text.floor_char_boundary(longest.unwrap_or(usize::MAX));
-            let text = plain(&text[..end]) + if end < text.len() { "…" } else { "" };
-            escape_formatter(out, state, &Value::from(text))
+        engine.add_filter("prose", |state: &State, text: Option<&str>| {
+            Value::from_safe_string(with_code(&shown(state, text.unwrap_or_default())))
+        });
+        engine.set_formatter(|out, state, value| match value.as_str() {
+            Some(text) if !value.is_safe() => {
+                let text = Value::from(shown(state, text));
+                escape_formatter(out, state, &text)
+            }
+            _ => escape_formatter(out, state, value),
         });
         Ok(Self(engine))
     }
@@ -50,6 +53,20 @@ impl Templates {
     ) -> anyhow::Result<String> {
         Ok(signature(id) + &self.0.get_template(template)?.render(Serde(view))? + "\n")
     }
+}
+
+/// With control characters spelt out, and cut to the page's `longest`.
+fn shown(state: &State, text: &str) -> String {
+    let longest = (text.len() > SHORT).then(|| state.lookup("longest")?.as_usize()).flatten();
+    let end = text.floor_char_boundary(longest.unwrap_or(usize::MAX));
+    plain(&text[..end]) + if end < text.len() { "…" } else { "" }
+}
+
+/// As HTML, with what stands between two backticks set as code.
+fn with_code(text: &str) -> String {
+    static CODE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("`([^`\n]+)`").expect("a valid pattern"));
+    CODE.replace_all(&HtmlEscape(text).to_string(), "<code>$1</code>").into_owned()
 }
 
 /// Whether we wrote `page` for that student. A copy under another name is someone else's file.

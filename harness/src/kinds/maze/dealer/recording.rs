@@ -71,6 +71,7 @@ fn apply(frame: &mut Frame, event: &Event) -> Option<()> {
                 token.deed = if cooperates { Deed::Cooperates } else { Deed::Defects };
                 token.level = levels[side];
             }
+            frame.deals.push(pair);
         }
         Event::Gone { bot, fate: Fate::Left(level) } => {
             let token = find(bots, bot)?;

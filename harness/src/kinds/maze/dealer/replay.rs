@@ -27,10 +27,16 @@ impl Dealer {
             settings.draw(runner.seed, &self.name).heat_of(round, field.len(), you)?;
         let side = |(seat, player): (usize, &Player)| match player {
             _ if *player == Player::Student(you) => {
-                Side { name: "you".to_owned(), role: Role::Watched }
+                Side { name: "you".to_owned(), role: Role::Watched, entry: None }
             }
-            Player::House(house) => Side { name: house.name().to_owned(), role: Role::House },
-            Player::Student(_) => Side { name: format!("family {seat}"), role: Role::Classmate },
+            Player::House(house) => {
+                Side { name: house.name().to_owned(), role: Role::House, entry: None }
+            }
+            Player::Student(student) => Side {
+                name: format!("family {seat}"),
+                role: Role::Classmate,
+                entry: field.get(*student).map(|entry| entry.hash.clone()),
+            },
         };
         let families: Vec<Side> = seats.iter().enumerate().map(side).collect();
 
