@@ -2,6 +2,7 @@
 
 pub mod arithmetic;
 pub mod atomic;
+pub mod blob;
 pub mod cache;
 pub mod defaults;
 pub mod digest;

@@ -19,7 +19,7 @@ pub struct Doctor;
 impl Doctor {
     pub fn run(self, global: &Global) -> anyhow::Result<ExitCode> {
         let root = global.root().unwrap_or_else(|_| std::env::temp_dir());
-        let runner = Runner::new(&root, built_in_sdk(), 0, Cache::temporary());
+        let runner = Runner::new(&root, built_in_sdk(), Default::default(), 0, Cache::temporary());
         let toolchain = runner
             .compiler
             .toolchain()

@@ -145,7 +145,7 @@ impl Course {
 
     /// What builds and runs this course's work, with the luck of `seed`.
     pub fn runner(&self, seed: u64, cache: Cache) -> Runner {
-        Runner::new(&self.root, self.built_ins.sdk.clone(), seed, cache)
+        Runner::new(&self.root, self.built_ins.sdk.clone(), Default::default(), seed, cache)
     }
 
     pub fn layout(&self) -> Layout {

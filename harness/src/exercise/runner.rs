@@ -6,7 +6,8 @@ use std::sync::Arc;
 use crate::base::Sources;
 use crate::base::cache::Cache;
 use crate::base::digest::Digest;
-use crate::language::rust::build::{Compiler, Toolchain};
+use crate::language::rust::build::Compiler;
+use crate::language::rust::cargo::Dependencies;
 use crate::sandbox::Sandbox;
 
 pub struct Runner {
@@ -19,11 +20,18 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(course: &Path, sdk: Sources, seed: u64, mut cache: Cache) -> Self {
+    /// `allowed` are the crates that the course's bots and games may use.
+    pub fn new(
+        course: &Path,
+        sdk: Sources,
+        allowed: Dependencies,
+        seed: u64,
+        mut cache: Cache,
+    ) -> Self {
         let sdk_hash = Digest::new("sdk").and_files(&sdk).hex();
         cache.depend_on(&sdk_hash);
         let cache = Arc::new(cache);
-        let compiler = Compiler::new(Toolchain::find(course), sdk, cache.clone());
+        let compiler = Compiler::new(course, sdk, allowed, cache.clone());
         Self { compiler, sandbox: Sandbox::new(cache.clone()), cache, seed, sdk_hash }
     }
 }

@@ -3,7 +3,7 @@
 use wasmparser::{FunctionBody, Operator, Parser, Payload, Result};
 
 /// An ordinary bot is under a tenth of it.
-const MODULE_BYTES: usize = 2 << 20;
+pub const MODULE_BYTES: usize = 2 << 20;
 const FUNCTION_BYTES: u64 = 512 << 10;
 /// WebAssembly's engines allow 1,000 parameters, and 50,000 variables with them.
 const PARAMETERS: u64 = 1000;
@@ -13,9 +13,9 @@ const VARIABLES_BY_BRANCHES: u64 = 20_000_000;
 
 /// The limit that a module passes, in words. One that cannot be read for another reason is no
 /// student's doing, and is left to fail when it is loaded.
-pub fn excess(wasm: &[u8]) -> Option<String> {
-    if wasm.len() > MODULE_BYTES {
-        return Some(format!("{} MiB of compiled code", MODULE_BYTES >> 20));
+pub fn excess(wasm: &[u8], most_bytes: usize) -> Option<String> {
+    if wasm.len() > most_bytes {
+        return Some(format!("{} MiB of compiled code", most_bytes >> 20));
     }
     in_functions(wasm).unwrap_or_else(|error| {
         let is_too_wide = error.message() == "function params size is out of bounds";
@@ -86,7 +86,7 @@ mod tests {
     #[test]
     fn each_limit_is_named_and_a_module_within_them_is_valid() {
         let widest = module(1000, 49_000, 400);
-        assert_eq!(excess(&widest), None);
+        assert_eq!(excess(&widest, MODULE_BYTES), None);
         wasmtime::Module::validate(&wasmtime::Engine::default(), &widest).unwrap();
         for (wasm, limit) in [
             (module(1001, 0, 0), "1000 parameters"),
@@ -95,8 +95,8 @@ mod tests {
             (module(0, 0, 180_000), "KiB of compiled code in one function"),
             (module(0, 0, 700_000), "2 MiB"),
         ] {
-            assert!(excess(&wasm).unwrap().contains(limit), "{limit}");
+            assert!(excess(&wasm, MODULE_BYTES).unwrap().contains(limit), "{limit}");
         }
-        assert_eq!(excess(b"not wasm"), None);
+        assert_eq!(excess(b"not wasm", MODULE_BYTES), None);
     }
 }

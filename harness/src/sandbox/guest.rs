@@ -6,7 +6,8 @@ use botmark_sdk::Message;
 use wasmtime::{InstancePre, Linker, Module, OutOfMemory, Store, Trap, TypedFunc};
 
 use super::imports::{self, Allowance, State};
-use super::{Halt, Host, ModuleFailure, protocol_fault};
+use super::wasi::{self, Wasi};
+use super::{Halt, Host, ModuleFailure, World, protocol_fault};
 use crate::base::timings;
 use crate::results::Fault;
 
@@ -22,6 +23,7 @@ const ENDLESS_OUTPUT: u64 = 1 << 20;
 /// A loaded module, ready to make instances.
 pub struct Linked<H: Host> {
     ready: Result<InstancePre<State<H>>, Fault>,
+    uses_wasi: bool,
     hash: Arc<str>,
 }
 
@@ -29,6 +31,7 @@ impl<H: Host> Linked<H> {
     pub(super) fn new(module: &Module, hash: Arc<str>) -> wasmtime::Result<Self> {
         let mut linker = Linker::new(module.engine());
         imports::define(&mut linker)?;
+        let uses_wasi = wasi::define(&mut linker, module)?;
         let ready = match linker.instantiate_pre(module) {
             Ok(ready) => Ok(ready),
             Err(error) if error.is::<OutOfMemory>() => return Err(error),
@@ -38,15 +41,22 @@ impl<H: Host> Linked<H> {
                 "remove any `extern` block, and use only `std` and the SDK",
             )),
         };
-        Ok(Self { ready, hash })
+        Ok(Self { ready, uses_wasi, hash })
     }
 
     /// A fresh instance, with at most `memory` bytes. Nothing carries over from any other.
     pub fn instantiate(&self, host: H, memory: usize) -> Result<Guest<H>, Halt> {
+        self.instantiate_in(&World::default(), host, memory)
+    }
+
+    /// [`instantiate`](Self::instantiate), with its own copy of `world` if it uses WASI.
+    pub fn instantiate_in(&self, world: &World, host: H, memory: usize) -> Result<Guest<H>, Halt> {
         let ready = self.ready.as_ref().map_err(Fault::clone)?;
         let allowance = Allowance { limit: memory, used: 0, refused: false };
         let (inbox, reply) = (Vec::with_capacity(256), Vec::with_capacity(256));
-        let state = State { host, memory: None, allowance, inbox, reply, printed: 0, fault: None };
+        let wasi = self.uses_wasi.then(|| Box::new(Wasi::new(world.clone())));
+        let state =
+            State { host, memory: None, allowance, inbox, reply, printed: 0, wasi, fault: None };
         let mut store = Store::new(ready.module().engine(), state);
         store.limiter(|state| &mut state.allowance);
         // wasmtime's own start-up code, which fills memory and tables, is metered too.
@@ -87,11 +97,17 @@ impl<H: Host> Guest<H> {
         state.allowance.refused = false;
         request.encode(&mut state.inbox);
         let length = state.inbox.len() as u32;
+        if let Some(wasi) = &mut state.wasi {
+            wasi.begin_call(&state.inbox, *fuel);
+        }
 
         self.store.set_fuel(*fuel).map_err(|error| harness(&self.hash, error))?;
         let ended = timings::GUESTS.time(|| self.entry.call(&mut self.store, length));
         let used = self.store.data().allowance.used.max(self.paid_for);
         let left = self.store.get_fuel().map_err(|error| harness(&self.hash, error))?;
+        if let Some(wasi) = &mut self.store.data_mut().wasi {
+            wasi.end_call(left);
+        }
         *fuel = left.saturating_sub((used - self.paid_for) as u64);
         self.paid_for = used;
 

@@ -12,6 +12,16 @@ pub trait Host: 'static {
 
     /// Receives what the guest prints, which need not be UTF-8.
     fn print(&mut self, text: &[u8]) -> Result<(), Fault>;
+
+    /// Receives what a WASI guest writes to stderr.
+    fn print_error(&mut self, text: &[u8]) -> Result<(), Fault> {
+        self.print(text)
+    }
+
+    /// Gives the next part of a WASI guest's stdin, when it has read the last. Nothing is the end.
+    fn input(&mut self, _into: &mut Vec<u8>) -> Result<(), Fault> {
+        Ok(())
+    }
 }
 
 /// The fault of a guest that speaks out of turn, which the SDK's public items never do.

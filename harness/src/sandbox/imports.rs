@@ -1,15 +1,16 @@
-//! The five functions that a guest may import, and the state behind them.
+//! The five functions of ours that a guest may import, and the state behind them.
 
 use botmark_sdk::Message;
 use botmark_sdk::wire::Panic;
 use wasmtime::{Caller, Linker, Memory, ResourceLimiter, Trap, format_err};
 
+use super::wasi::Wasi;
 use super::{Host, protocol_fault};
 use crate::results::Fault;
 
 /// The host's work is charged as fuel, at about what it costs in time.
-const FUEL_PER_CALL: u64 = 200;
-const BYTES_PER_FUEL: u64 = 4;
+pub const FUEL_PER_CALL: u64 = 200;
+pub const BYTES_PER_FUEL: u64 = 4;
 
 const PANIC_CHARACTERS: usize = 2000;
 
@@ -21,6 +22,8 @@ pub struct State<H> {
     pub inbox: Vec<u8>,
     pub reply: Vec<u8>,
     pub printed: u64,
+    /// `None` unless the module imports from WASI.
+    pub wasi: Option<Box<Wasi>>,
     /// Why an import ended the call.
     pub fault: Option<Fault>,
 }

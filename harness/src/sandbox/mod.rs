@@ -8,6 +8,7 @@ mod halt;
 mod host;
 mod imports;
 mod trace;
+mod wasi;
 
 use std::sync::{Arc, OnceLock};
 
@@ -15,12 +16,13 @@ use anyhow::anyhow;
 use wasmtime::{Config, Enabled, Engine, InstanceAllocationStrategy, PoolingAllocationConfig};
 
 pub use botmark_sdk::wire::ABI;
-pub use excess::excess;
+pub use excess::{MODULE_BYTES, excess};
 pub use failure::ModuleFailure;
 pub use guest::{Guest, Linked};
 pub use halt::Halt;
 pub use host::{GUESTS_PER_THREAD, Host, protocol_fault};
 pub use trace::Trace;
+pub use wasi::{Folder, World};
 
 use crate::base::cache::Cache;
 use crate::base::digest::hash;

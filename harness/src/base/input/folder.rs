@@ -7,6 +7,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::InputError;
 use super::text::{decode_code, read_bytes};
+use crate::base::blob::{Blob, Blobs};
 
 const FILE_LIMIT: u64 = 4 << 20;
 
@@ -15,6 +16,12 @@ pub fn read_sources(
     top: &Path,
     but: Option<&Path>,
 ) -> Result<BTreeMap<String, String>, InputError> {
+    let files = read_files(top, but)?.into_iter();
+    Ok(files.map(|(path, bytes)| (path, decode_code(bytes.as_ref()))).collect())
+}
+
+/// [`read_sources`], but byte for byte.
+pub fn read_files(top: &Path, but: Option<&Path>) -> Result<Blobs, InputError> {
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         !name.starts_with('.') && name != "target" && Some(entry.path()) != but
@@ -28,7 +35,7 @@ pub fn read_sources(
         if entry.file_type().is_file() {
             let inside = entry.path().strip_prefix(top).unwrap_or(entry.path());
             let path = inside.to_string_lossy().replace('\\', "/");
-            sources.insert(path, decode_code(&read_bytes(entry.path(), FILE_LIMIT)?));
+            sources.insert(path, Blob::new(read_bytes(entry.path(), FILE_LIMIT)?));
         }
     }
     Ok(sources)

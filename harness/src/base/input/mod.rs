@@ -25,7 +25,7 @@ pub use cell::inert;
 pub use course_files::{CourseFiles, CourseTable};
 pub use date::WrittenTime;
 pub use error::InputError;
-pub use folder::read_sources;
+pub use folder::{read_files, read_sources};
 pub use number::parse_number;
 pub use pasted::pasted;
 pub use sheet::{Row, Sheet, key};

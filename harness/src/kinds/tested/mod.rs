@@ -24,7 +24,7 @@ use crate::exercise::{
     Runner, Setup, fill_in, position_of,
 };
 use crate::language::rust::Package;
-use crate::language::rust::build::{Build, Product, Recipe};
+use crate::language::rust::build::{Build, Crates, Product, Recipe, Target};
 use crate::results::{Performance, Scheme};
 use outcome::TestOutcome;
 use settings::Settings;
@@ -134,6 +134,9 @@ impl Builder for Tested {
             needs: "finish the last item in the file".to_owned(),
             libraries: &[],
             flags: &self.settings.library_flags(),
+            target: Target::Bare,
+            crates: Crates::Course,
+            variables: &[],
         })
     }
 }

@@ -10,7 +10,7 @@ use super::outline::Piece;
 use super::suite::Suite;
 use crate::base::Sources;
 use crate::exercise::Runner;
-use crate::language::rust::build::{Product, Recipe};
+use crate::language::rust::build::{Crates, Product, Recipe, Target};
 use crate::results::{CompileError, Site};
 
 /// A library's macros could otherwise make every round reveal just one more error.
@@ -47,6 +47,9 @@ pub fn build(
             needs: "a file of tests must not turn off `std`".to_owned(),
             libraries: &[(&settings.library, library)],
             flags: &flags,
+            target: Target::Bare,
+            crates: Crates::Course,
+            variables: &[],
         };
         let error = match runner.compiler.build(&recipe)?.code {
             Ok(module) => return Ok(Rig { module: Some(module), broken }),

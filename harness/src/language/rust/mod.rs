@@ -1,6 +1,7 @@
 //! Rust, compiled to wasm.
 
 pub mod build;
+pub mod cargo;
 mod outline;
 mod package;
 pub mod quality;

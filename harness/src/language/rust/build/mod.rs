@@ -1,25 +1,35 @@
 //! Students' Rust to wasm: bare rustc on a staged copy, confined, limited and cached by content.
 
 mod confine;
+mod crates;
 mod diagnostics;
+mod prebuilt;
+mod project;
 mod rustc;
 mod sdk;
 mod stage;
 mod toolchain;
 
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, anyhow};
 use serde::{Deserialize, Serialize};
 
 pub use confine::isolation;
+pub use crates::Crates;
 pub use sdk::built_in_sdk;
-pub use toolchain::{TARGET, Toolchain};
+pub use toolchain::{TARGET, Target, Toolchain};
 
+use super::cargo::Dependencies;
+use crate::base::blob::Blobs;
 use crate::base::cache::Cache;
 use crate::base::digest::Digest;
 use crate::base::{Sources, timings};
 use crate::results::CompileError;
+use prebuilt::Prebuilt;
+use project::Project;
 use sdk::Sdk;
 
 /// One crate to compile.
@@ -39,12 +49,18 @@ pub struct Recipe<'a> {
     pub libraries: &'a [(&'a str, &'a [u8])],
     /// Further arguments for rustc, which override the usual ones.
     pub flags: &'a [String],
+    pub target: Target,
+    pub crates: Crates<'a>,
+    /// All that `env!` may ask for.
+    pub variables: &'a [(&'a str, String)],
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Product {
     Module,
     Library,
+    /// A module in which rustc lists the `#[test]`s, as it does for `cargo test`.
+    Tests,
 }
 
 impl<'a> Recipe<'a> {
@@ -62,6 +78,9 @@ impl<'a> Recipe<'a> {
             needs,
             libraries: &[],
             flags: &[],
+            target: Target::Bare,
+            crates: Crates::Course,
+            variables: &[],
         }
     }
 }
@@ -79,7 +98,19 @@ pub struct Compiler {
     toolchain: Result<Toolchain, String>,
     cache: Arc<Cache>,
     sdk_text: Sources,
-    sdk: OnceLock<Result<Sdk, String>>,
+    /// One for each target.
+    sdks: [OnceLock<Result<Sdk, String>>; 2],
+    course: PathBuf,
+    /// What [`Crates::Course`] stands for.
+    allowed: Dependencies,
+    prebuilt: Mutex<BTreeMap<String, Result<Arc<Prebuilt>, String>>>,
+}
+
+/// What a recipe is compiled by and linked with, besides the SDK.
+struct Supplies<'a> {
+    toolchain: &'a Toolchain,
+    target: Target,
+    prebuilt: Option<Arc<Prebuilt>>,
 }
 
 /// The first line of a cached build. The code follows it.
@@ -92,9 +123,10 @@ struct Stored {
 
 impl Compiler {
     /// A missing toolchain is reported by each build, as a fault of the harness.
-    pub fn new(toolchain: anyhow::Result<Toolchain>, sdk_text: Sources, cache: Arc<Cache>) -> Self {
-        let toolchain = toolchain.map_err(|error| format!("{error:#}"));
-        Self { toolchain, cache, sdk_text, sdk: OnceLock::new() }
+    pub fn new(course: &Path, sdk_text: Sources, allowed: Dependencies, cache: Arc<Cache>) -> Self {
+        let toolchain = Toolchain::find(course).map_err(|error| format!("{error:#}"));
+        let (sdks, prebuilt) = Default::default();
+        Self { toolchain, cache, sdk_text, sdks, course: course.to_owned(), allowed, prebuilt }
     }
 
     pub fn toolchain(&self) -> anyhow::Result<&Toolchain> {
@@ -102,19 +134,64 @@ impl Compiler {
     }
 
     pub fn build(&self, recipe: &Recipe) -> anyhow::Result<Build> {
+        let (allowed, target) = match recipe.crates {
+            Crates::Course if self.allowed.is_empty() => (None, recipe.target),
+            Crates::Course => (Some(&self.allowed), Target::Wasi),
+            Crates::Library(own) | Crates::Tests(own) => (Some(own), recipe.target),
+        };
+        let mut build = self.build_with(&self.supplies(allowed, target)?, recipe)?;
+        if let Some(allowed) = allowed {
+            let with_tests = matches!(recipe.crates, Crates::Tests(_));
+            build.code = build.code.map_err(|it| crates::list_allowed(it, allowed, with_tests));
+        }
+        Ok(build)
+    }
+
+    /// Finds `target` and builds `dependencies` now, and not for the first student.
+    pub fn prepare(&self, dependencies: &Dependencies, target: Target) -> anyhow::Result<()> {
+        self.supplies(Some(dependencies), target).map(drop)
+    }
+
+    /// The sources of those of `dependencies` that are from crates.io, by their paths in a kit.
+    pub fn vendored(&self, dependencies: &Dependencies) -> anyhow::Result<Blobs> {
+        let project = Project::stage(dependencies, self.toolchain()?, &self.course);
+        project.context("cannot fetch the course's dependencies")?.vendored()
+    }
+
+    fn supplies(
+        &self,
+        crates: Option<&Dependencies>,
+        target: Target,
+    ) -> anyhow::Result<Supplies<'_>> {
         let toolchain = self.toolchain()?;
-        let key = self.key(toolchain, recipe)?;
+        toolchain.require(target)?;
+        let build = |crates: &Dependencies| {
+            let mut built = self.prebuilt.lock().unwrap_or_else(PoisonError::into_inner);
+            let key = Prebuilt::key(crates, toolchain, target).hex();
+            let outcome = built.entry(key).or_insert_with(|| {
+                let made = Prebuilt::build(crates, toolchain, target, &self.course, &self.cache);
+                made.map(Arc::new).map_err(|error| format!("{error:#}"))
+            });
+            outcome.clone().map_err(|cause| anyhow!("cannot build the dependencies: {cause}"))
+        };
+        let prebuilt = crates.filter(|crates| !crates.is_empty()).map(build).transpose()?;
+        Ok(Supplies { toolchain, target, prebuilt })
+    }
+
+    fn build_with(&self, supplies: &Supplies, recipe: &Recipe) -> anyhow::Result<Build> {
+        let Supplies { toolchain, target, .. } = *supplies;
+        let key = self.key(supplies, recipe)?;
         // Which files matter is known only after a compile. So `key` leads to the lists of files
         // that this root has read before, and each list, with their text, leads to a build.
         let mut lists: Vec<Vec<String>> = self.cache.get_value(&key).unwrap_or_default();
         if let Some(build) = lists.iter().find_map(|read| self.fetch(&key, recipe, read)) {
             return Ok(build);
         }
-        let sdk = self.sdk.get_or_init(|| {
-            Sdk::build(&self.sdk_text, toolchain, &self.cache).map_err(|e| format!("{e:#}"))
+        let sdk = self.sdks[target as usize].get_or_init(|| {
+            Sdk::build(&self.sdk_text, toolchain, target, &self.cache).map_err(|e| format!("{e:#}"))
         });
         let sdk = sdk.as_ref().map_err(|cause| anyhow!("cannot build the SDK: {cause}"))?;
-        let build = timings::RUSTC.time(|| rustc::compile(toolchain, sdk, recipe))?;
+        let build = timings::RUSTC.time(|| rustc::compile(supplies, sdk, recipe))?;
 
         let read: Vec<String> = build.files.keys().cloned().collect();
         // A failure may hang on a file that rustc does not list, so it is tied to all of them.
@@ -135,10 +212,15 @@ impl Compiler {
         Ok(build)
     }
 
-    fn key(&self, toolchain: &Toolchain, recipe: &Recipe) -> anyhow::Result<Digest> {
+    fn key(&self, supplies: &Supplies, recipe: &Recipe) -> anyhow::Result<Digest> {
+        let Supplies { toolchain, target, prebuilt } = supplies;
         let root =
             recipe.sources.get(recipe.root).context("the crate root is not among the sources")?;
-        let product = format!("{:?}", recipe.product);
+        let product = format!(
+            "{:?} {target:?} {}",
+            recipe.product,
+            matches!(recipe.crates, Crates::Tests(_))
+        );
         Ok(self
             .cache
             .key("build")
@@ -146,6 +228,8 @@ impl Compiler {
             .and_all([&product, &recipe.appended, &recipe.needs])
             .and_all(recipe.libraries.iter().flat_map(|(name, code)| [name.as_bytes(), code]))
             .and_all(recipe.flags)
+            .and_all(prebuilt.iter().map(|prebuilt| &prebuilt.hash))
+            .and_all(recipe.variables.iter().flat_map(|(name, value)| [name, value.as_str()]))
             // A new file can change what `mod` finds.
             .and_all(recipe.sources.keys()))
     }

@@ -14,12 +14,12 @@ use super::confine::{self, CPU_SECONDS, FILE_BYTES, MEMORY_BYTES};
 use super::diagnostics::Log;
 use super::sdk::{self, Sdk};
 use super::stage::{Reads, Stage};
-use super::{Build, Product, Recipe, TARGET, Toolchain, select};
+use super::{Build, Crates, Product, Recipe, Supplies, Target, Toolchain, select};
 use crate::base::Sources;
 use crate::language::rust::quality::check_volume;
 use crate::language::rust::wasm::own_opcodes;
 use crate::results::CompileError;
-use crate::sandbox::excess;
+use crate::sandbox::{MODULE_BYTES, excess};
 
 /// Fuel and `HashMap` order change with these, so the self-test and the marking share them.
 const FLAGS: [&str; 6] = [
@@ -34,19 +34,22 @@ const FLAGS: [&str; 6] = [
 /// The one lint that our appended lines set off. No `deny` or `forbid` overrides this flag.
 const OUR_LINT: &str = "--force-warn=macro_use_extern_crate";
 
+/// Outside crates are larger than any bot: `regex` alone is over 1 MiB.
+const MODULE_BYTES_WITH_CRATES: usize = 8 << 20;
+
 const LOG_BYTES: u64 = 4 << 20;
 
 /// For a compiler that hangs without using CPU. Reaching it is a fault of the harness.
 const BACKSTOP: Duration = Duration::from_secs(30 * CPU_SECONDS);
 
 /// rustc with our flags and no environment, working in `folder`, whose path it will not record.
-pub fn command(toolchain: &Toolchain, folder: &Path, scratch: &Path) -> Command {
+pub fn command(toolchain: &Toolchain, target: Target, folder: &Path, scratch: &Path) -> Command {
     let mut rustc = Command::new(toolchain.rustc());
     rustc
         .env_clear()
         .current_dir(folder)
         .stdin(Stdio::null())
-        .args(["--target", TARGET])
+        .args(["--target", target.triple()])
         .args(FLAGS);
     // Each extra arena reserves 64 MiB of the memory limit.
     rustc.env("MALLOC_ARENA_MAX", "1").envs(["TMPDIR", "TMP"].map(|name| (name, scratch)));
@@ -66,16 +69,16 @@ pub fn command(toolchain: &Toolchain, folder: &Path, scratch: &Path) -> Command 
     rustc
 }
 
-pub fn compile(toolchain: &Toolchain, sdk: &Sdk, recipe: &Recipe) -> anyhow::Result<Build> {
+pub fn compile(supplies: &Supplies, sdk: &Sdk, recipe: &Recipe) -> anyhow::Result<Build> {
     let stage = Stage::new(recipe).context("cannot stage the sources in the temporary folder")?;
-    let (status, isolated) = run(toolchain, sdk, recipe, &stage)?;
+    let (status, isolated) = run(supplies, sdk, recipe, &stage)?;
     let mut log = Vec::new();
     File::open(stage.output().join("log"))?.take(LOG_BYTES).read_to_end(&mut log)?;
     let log = Log::parse(&String::from_utf8_lossy(&log));
 
     ensure!(!log.lacks_our_crates(recipe), "rustc could not load the SDK or `std`; run again");
     ensure!(stage.is_whole(recipe), "something removed the staged sources; run again");
-    let reads = stage.reads("product.d", recipe.sources);
+    let reads = stage.reads("product.d", recipe);
     let files = match &reads {
         Reads::Inside(read) => select(recipe.sources, read),
         _ => select(recipe.sources, &[recipe.root.to_owned()]),
@@ -83,7 +86,7 @@ pub fn compile(toolchain: &Toolchain, sdk: &Sdk, recipe: &Recipe) -> anyhow::Res
     let code = if matches!(reads, Reads::Outside) || log.reaches_outside() {
         Err(CompileError::outside())
     } else if status.success() && matches!(reads, Reads::Inside(_)) {
-        product(&stage, recipe, &files)?
+        product(&stage, supplies, recipe, &files)?
     } else if let Some(limit) = limit_passed(status, &log)? {
         Err(CompileError::over_limit(&limit))
     } else if let Some(refusal) = log.refusal_by_system() {
@@ -103,18 +106,21 @@ pub fn compile(toolchain: &Toolchain, sdk: &Sdk, recipe: &Recipe) -> anyhow::Res
 }
 
 fn run(
-    toolchain: &Toolchain,
+    supplies: &Supplies,
     sdk: &Sdk,
     recipe: &Recipe,
     stage: &Stage,
 ) -> anyhow::Result<(ExitStatus, bool)> {
-    let mut rustc = command(toolchain, &stage.sources(), &stage.output());
+    let toolchain = supplies.toolchain;
+    let mut rustc = command(toolchain, supplies.target, &stage.sources(), &stage.output());
+    rustc.envs(recipe.variables.iter().cloned());
     let crate_type = match recipe.product {
-        Product::Module => "cdylib",
-        Product::Library => "rlib",
+        Product::Module => "--crate-type=cdylib",
+        Product::Library => "--crate-type=rlib",
+        Product::Tests => "--test",
     };
     rustc.args(["--crate-name", recipe.crate_name, "--edition", recipe.edition]);
-    rustc.args(["--crate-type", crate_type, "--error-format=json", "-Funsafe_code", "-Aunused"]);
+    rustc.args([crate_type, "--error-format=json", "-Funsafe_code", "-Aunused"]);
     rustc.args([
         "--out-dir=../output",
         "--emit=link=../output/product,obj=../output/product.o,dep-info=../output/product.d",
@@ -123,15 +129,17 @@ fn run(
     for name in sdk::CRATES.into_iter().chain(recipe.libraries.iter().map(|(name, _)| *name)) {
         rustc.args(["--extern", name]);
     }
+    if let Some(prebuilt) = &supplies.prebuilt {
+        prebuilt.offer(&mut rustc, matches!(recipe.crates, Crates::Tests(_)));
+    }
     rustc.arg(OUR_LINT).args(recipe.flags).arg("--").arg(recipe.root);
     rustc.stdout(Stdio::null()).stderr(File::create(stage.output().join("log"))?);
 
     let (bin, lib) = (toolchain.sysroot().join("bin"), toolchain.sysroot().join("lib"));
-    let isolated = confine::confine(
-        &mut rustc,
-        &[&bin, &lib, sdk.folder(), &stage.sources()],
-        &stage.output(),
-    );
+    let sources = stage.sources();
+    let mut readable = vec![&*bin, &lib, sdk.folder(), &sources];
+    readable.extend(supplies.prebuilt.iter().map(|prebuilt| prebuilt.folder()));
+    let isolated = confine::confine(&mut rustc, &readable, &stage.output());
     let mut child = rustc.spawn().context("cannot start rustc within its limits")?;
     match child.wait_timeout(BACKSTOP) {
         Ok(Some(status)) => Ok((status, isolated)),
@@ -144,6 +152,7 @@ fn run(
 
 fn product(
     stage: &Stage,
+    supplies: &Supplies,
     recipe: &Recipe,
     files: &Sources,
 ) -> anyhow::Result<Result<Vec<u8>, CompileError>> {
@@ -151,7 +160,8 @@ fn product(
         return Ok(Err(CompileError::new(&refusal.to_string(), "keep to the code that you use")));
     }
     let code = fs::read(stage.output().join("product")).context("rustc wrote no output")?;
-    let limit = (recipe.product == Product::Module).then(|| excess(&code)).flatten();
+    let most = if supplies.prebuilt.is_some() { MODULE_BYTES_WITH_CRATES } else { MODULE_BYTES };
+    let limit = (recipe.product != Product::Library).then(|| excess(&code, most)).flatten();
     Ok(limit.map_or(Ok(code), |limit| Err(CompileError::over_limit(&limit))))
 }
 
@@ -190,7 +200,7 @@ mod tests {
     fn the_linker_is_told_where_the_toolchain_keeps_llvm() {
         let here = Path::new(".");
         let toolchain = Toolchain::find(here).unwrap();
-        let rustc = command(&toolchain, here, here);
+        let rustc = command(&toolchain, Target::Bare, here, here);
         let lib = toolchain.sysroot().join("lib");
         let wanted = ("DYLD_FALLBACK_LIBRARY_PATH".as_ref(), Some(lib.as_os_str()));
         assert!(rustc.get_envs().any(|variable| variable == wanted));

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use tempfile::TempDir;
 
-use super::Toolchain;
 use super::rustc::command;
+use super::{Target, Toolchain};
 use crate::base::Sources;
 use crate::base::cache::Cache;
 use crate::base::digest::Digest;
@@ -30,13 +30,19 @@ pub fn built_in_sdk() -> Sources {
 pub struct Sdk(TempDir);
 
 impl Sdk {
-    pub fn build(text: &Sources, toolchain: &Toolchain, cache: &Cache) -> anyhow::Result<Self> {
+    pub fn build(
+        text: &Sources,
+        toolchain: &Toolchain,
+        target: Target,
+        cache: &Cache,
+    ) -> anyhow::Result<Self> {
         let folder = crate::base::scratch::folder("sdk")?;
         // Each key takes in the crate before it, as an rlib fits only the very one it was built on.
-        let mut key = cache.key("sdk").and(toolchain.identity()).and_files(text);
+        let mut key =
+            cache.key("sdk").and_all([toolchain.identity(), target.triple()]).and_files(text);
         for name in CRATES {
             key = key.and(name);
-            let rlib = library(toolchain, cache, &key, folder.path(), name, text)?;
+            let rlib = library(toolchain, target, cache, &key, folder.path(), name, text)?;
             key = key.and(rlib);
         }
         Ok(Self(folder))
@@ -49,6 +55,7 @@ impl Sdk {
 
 fn library(
     toolchain: &Toolchain,
+    target: Target,
     cache: &Cache,
     key: &Digest,
     folder: &Path,
@@ -67,7 +74,7 @@ fn library(
         let file = Path::new(path).file_name().filter(|_| Path::new(path).starts_with(name));
         file.map(|file| fs::write(sources.join(file), text)).transpose()?;
     }
-    let mut rustc = command(toolchain, folder, folder);
+    let mut rustc = command(toolchain, target, folder, folder);
     rustc.arg(format!("{name}/lib.rs")).args(["--edition=2024", "--crate-type=rlib", "-L", "."]);
     if name != CRATES[0] {
         rustc.args(["--extern", CRATES[0]]);

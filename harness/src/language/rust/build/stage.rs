@@ -16,7 +16,7 @@ pub struct Stage(TempDir);
 /// What rustc's dependency file shows.
 pub enum Reads {
     Inside(Vec<String>),
-    /// A file that is not the submission's, or an environment variable.
+    /// A file that is not the submission's, or a variable that the recipe does not set.
     Outside,
     /// It stopped before writing one.
     Unknown,
@@ -55,9 +55,11 @@ impl Stage {
         staged.all(|path| self.sources().join(path).is_file())
     }
 
-    pub fn reads(&self, dep_info: &str, sources: &Sources) -> Reads {
+    pub fn reads(&self, dep_info: &str, recipe: &Recipe) -> Reads {
         match fs::read(self.output().join(dep_info)) {
-            Ok(text) => parse_reads(&String::from_utf8_lossy(&text), sources),
+            Ok(text) => {
+                parse_reads(&String::from_utf8_lossy(&text), recipe.sources, recipe.variables)
+            }
             Err(_) => Reads::Unknown,
         }
     }
@@ -83,8 +85,10 @@ fn vetted(path: &str, text: &str) -> String {
     }
 }
 
-fn parse_reads(dep_info: &str, sources: &Sources) -> Reads {
-    if dep_info.lines().any(|line| line.starts_with("# env-dep:")) {
+fn parse_reads(dep_info: &str, sources: &Sources, variables: &[(&str, String)]) -> Reads {
+    let is_ours =
+        |read: &str| variables.iter().any(|(name, _)| read.split('=').next() == Some(name));
+    if !dep_info.lines().filter_map(|line| line.strip_prefix("# env-dep:")).all(is_ours) {
         return Reads::Outside;
     }
     // After the rule for each product, every input has a line of its own: `path:`.
@@ -107,11 +111,11 @@ mod tests {
         let sources = Sources::from(["a/b.rs", "my c.rs"].map(|path| (path.into(), String::new())));
         let inside = "o.d: a/b.rs a/../my\\ c.rs\n\na/b.rs:\na/../my\\ c.rs:\n";
         assert!(
-            matches!(parse_reads(inside, &sources), Reads::Inside(files) if files == ["a/b.rs", "my c.rs"])
+            matches!(parse_reads(inside, &sources, &[]), Reads::Inside(files) if files == ["a/b.rs", "my c.rs"])
         );
         for more in ["/etc/hosts:", "../sources/a/b.rs:", "../output/log:", "# env-dep:HOME"] {
             assert!(
-                matches!(parse_reads(&format!("{inside}{more}\n"), &sources), Reads::Outside),
+                matches!(parse_reads(&format!("{inside}{more}\n"), &sources, &[]), Reads::Outside),
                 "{more}"
             );
         }

@@ -6,7 +6,25 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, bail, ensure};
 
+/// The target that every course needs.
 pub const TARGET: &str = "wasm32-unknown-unknown";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    /// No operating system.
+    Bare,
+    /// With files, a clock, randomness and standard streams, from the sandbox.
+    Wasi,
+}
+
+impl Target {
+    pub fn triple(self) -> &'static str {
+        match self {
+            Self::Bare => TARGET,
+            Self::Wasi => "wasm32-wasip1",
+        }
+    }
+}
 
 #[derive(Debug, Clone)]
 pub struct Toolchain {
@@ -39,23 +57,36 @@ impl Toolchain {
             answer(Command::new(toolchain.rustc()).arg("-vV")).with_context(|| {
                 format!("cannot run {} (reinstall Rust)", toolchain.rustc().display())
             })?;
-        ensure!(
-            toolchain
-                .sysroot
-                .join("lib/rustlib")
-                .join(TARGET)
-                .join("lib")
-                .read_dir()
-                .is_ok_and(|mut files| files.next().is_some()),
-            "{} lacks the wasm target (run `rustup target add {TARGET}`)",
-            toolchain.version()
-        );
+        toolchain.require(Target::Bare)?;
         Ok(toolchain)
+    }
+
+    pub fn require(&self, target: Target) -> anyhow::Result<()> {
+        let triple = target.triple();
+        let library = self.sysroot.join("lib/rustlib").join(triple).join("lib");
+        ensure!(
+            library.read_dir().is_ok_and(|mut files| files.next().is_some()),
+            "{} lacks the wasm target (run `rustup target add {triple}`)",
+            self.version()
+        );
+        Ok(())
+    }
+
+    /// Cargo, set to use this rustc and no wrapper around it.
+    pub fn cargo(&self) -> Command {
+        let mut cargo = Command::new(self.program("cargo"));
+        cargo.env("RUSTC", self.rustc());
+        cargo.envs(["RUSTC_WRAPPER", "RUSTC_WORKSPACE_WRAPPER"].map(|name| (name, "")));
+        cargo
     }
 
     /// The real compiler: rustup's proxy would need files that the confinement hides.
     pub fn rustc(&self) -> PathBuf {
-        self.sysroot.join("bin").join(format!("rustc{}", std::env::consts::EXE_SUFFIX))
+        self.program("rustc")
+    }
+
+    fn program(&self, name: &str) -> PathBuf {
+        self.sysroot.join("bin").join(format!("{name}{}", std::env::consts::EXE_SUFFIX))
     }
 
     pub fn sysroot(&self) -> &Path {
