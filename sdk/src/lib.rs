@@ -28,6 +28,7 @@
 //! - Bots that meet, trade and spawn implement [`Dealer`].
 //! - A program with its own `fn main` reads lines and random numbers through [`console`].
 //! - The node at which they meet is a [`Broker`], built on a [`Monitor`].
+//! - A bot for one of your course's own games is a [`game::Player`].
 //! - [`testing`] builds visits and deals by hand, for `cargo test` and your debugger.
 //!
 //! # Tracing and panics
@@ -50,6 +51,11 @@ mod dealer;
 pub mod ending;
 #[doc(hidden)]
 pub mod executor;
+pub mod game;
+#[doc(hidden)]
+pub mod game_guest;
+mod game_native;
+mod game_seat;
 #[doc(hidden)]
 pub mod guest;
 #[doc(hidden)]
@@ -58,6 +64,7 @@ mod map;
 mod message;
 mod message_macro;
 mod monitor;
+mod picture;
 mod rehearsal;
 #[cfg(feature = "source")]
 #[doc(hidden)]
@@ -66,6 +73,7 @@ pub mod testing;
 mod visit;
 #[doc(hidden)]
 pub mod wire;
+mod words;
 
 pub use adjustment::Adjustment;
 pub use bot::{Bot, Move, NodeId};

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
+use crate::words::Words;
+
 /// A type that can be left at a node, or passed to a child.
 ///
 /// Numbers, `bool`, `char`, `String`, `Option`, `Box`, tuples, arrays and the standard collections
@@ -25,6 +27,12 @@ pub trait Message: Sized {
     fn from_bytes(mut bytes: &[u8]) -> Option<Self> {
         Self::decode(&mut bytes).filter(|_| bytes.is_empty())
     }
+
+    /// Takes one value off the front of what a person typed.
+    #[doc(hidden)]
+    fn from_words(_: &mut Words<'_>) -> Option<Self> {
+        None
+    }
 }
 
 macro_rules! numbers {
@@ -40,6 +48,11 @@ macro_rules! numbers {
                 let (bytes, rest) = input.split_first_chunk()?;
                 *input = rest;
                 Some(Self::from_le_bytes(*bytes))
+            }
+
+            #[inline]
+            fn from_words(words: &mut Words<'_>) -> Option<Self> {
+                words.parsed()
             }
         }
     )*};
@@ -58,6 +71,11 @@ macro_rules! carried_as {
             fn decode(input: &mut &[u8]) -> Option<Self> {
                 <$carrier>::decode(input)?.try_into().ok()
             }
+
+            #[inline]
+            fn from_words(words: &mut Words<'_>) -> Option<Self> {
+                words.parsed()
+            }
         }
     )*};
 }
@@ -68,6 +86,10 @@ impl Message for () {
     fn encode(&self, _: &mut Vec<u8>) {}
 
     fn decode(_: &mut &[u8]) -> Option<Self> {
+        Some(())
+    }
+
+    fn from_words(_: &mut Words<'_>) -> Option<Self> {
         Some(())
     }
 }
@@ -82,6 +104,10 @@ impl Message for String {
         let length = u32::decode(input)? as usize;
         String::from_utf8(input.split_off(..length)?.to_vec()).ok()
     }
+
+    fn from_words(words: &mut Words<'_>) -> Option<Self> {
+        words.parsed()
+    }
 }
 
 impl<T: Message> Message for Option<T> {
@@ -93,6 +119,10 @@ impl<T: Message> Message for Option<T> {
     fn decode(input: &mut &[u8]) -> Option<Self> {
         if bool::decode(input)? { T::decode(input).map(Some) } else { Some(None) }
     }
+
+    fn from_words(words: &mut Words<'_>) -> Option<Self> {
+        if words.skip("none") { Some(None) } else { words.field("some").map(Some) }
+    }
 }
 
 impl<T: Message> Message for Box<T> {
@@ -103,6 +133,10 @@ impl<T: Message> Message for Box<T> {
     fn decode(input: &mut &[u8]) -> Option<Self> {
         T::decode(input).map(Box::new)
     }
+
+    fn from_words(words: &mut Words<'_>) -> Option<Self> {
+        words.value().map(Box::new)
+    }
 }
 
 impl<T: Message, const N: usize> Message for [T; N] {
@@ -112,6 +146,10 @@ impl<T: Message, const N: usize> Message for [T; N] {
 
     fn decode(input: &mut &[u8]) -> Option<Self> {
         decode_items(N, input)?.try_into().ok()
+    }
+
+    fn from_words(words: &mut Words<'_>) -> Option<Self> {
+        words.list(Some(N))?.try_into().ok()
     }
 }
 
@@ -138,6 +176,10 @@ macro_rules! collections {
                 let length = u32::decode(input)? as usize;
                 Some(decode_items::<($($part),+)>(length, input)?.into_iter().collect())
             }
+
+            fn from_words(words: &mut Words<'_>) -> Option<Self> {
+                Some(words.list::<($($part),+)>(None)?.into_iter().collect())
+            }
         }
     )*};
 }
@@ -163,6 +205,10 @@ macro_rules! tuples {
 
             fn decode(input: &mut &[u8]) -> Option<Self> {
                 Some(($($part::decode(input)?,)+))
+            }
+
+            fn from_words(words: &mut Words<'_>) -> Option<Self> {
+                Some(($(words.value::<$part>()?,)+))
             }
         }
     )*};

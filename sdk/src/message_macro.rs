@@ -103,6 +103,19 @@ macro_rules! __message_impl {
                     })*
                     ::std::option::Option::None
                 }
+
+                #[inline]
+                fn from_words(words: &mut $crate::game_guest::Words<'_>) -> ::std::option::Option<Self> {
+                    if MESSAGE_SHAPES == 1 {
+                        words.skip(::std::stringify!($name));
+                    }
+                    $(if words.skip(::std::stringify!($shape)) || MESSAGE_SHAPES == 1 {
+                        return ::std::option::Option::Some($crate::__message_shape!(
+                            read words $path $(($($types)*))? $({ $($fields)* })?
+                        ));
+                    })*
+                    ::std::option::Option::None
+                }
             }
         };
     };
@@ -117,6 +130,12 @@ macro_rules! __message_shape {
     };
     (decode $input:ident [$($path:tt)*] $({ $($field:ident)* })?) => {
         $($path)* { $($($field: $crate::Message::decode($input)?),*)? }
+    };
+    (read $words:ident [$($path:tt)*] ($($type:ty,)*)) => {
+        $($path)*($($words.value::<$type>()?),*)
+    };
+    (read $words:ident [$($path:tt)*] $({ $($field:ident)* })?) => {
+        $($path)* { $($($field: $words.field(::std::stringify!($field))?),*)? }
     };
     // Tuple fields have no names, so each step makes up one; hygiene keeps them apart.
     (encode $value:ident $out:ident $shape:ident $path:tt ([$($named:ident)*] $next:ty, $($rest:tt)*)) => {

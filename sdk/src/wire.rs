@@ -100,6 +100,6 @@ impl Standing {
 }
 
 /// The version of all that compiled guests and published copies of the SDK rely on: the entry
-/// point, the five imports, these messages, and the hidden items that the harness appends calls to.
+/// point, the imports, these messages, and the hidden items that the harness appends calls to.
 /// A harness runs every version up to its own.
 pub const ABI: u32 = 1;

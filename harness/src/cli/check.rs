@@ -57,8 +57,9 @@ fn examine(
     exercise: &Exercise,
     solution: &Sources,
 ) -> (Answer, Vec<CheckNote>) {
-    let answer = |sources| assess(runner, course, exercise, sources, RunMode::Alone).answer;
-    let (starter, reference) = rayon::join(|| answer(&course.starter), || answer(solution));
+    let assessed = |sources| assess(runner, course, exercise, sources, RunMode::Alone);
+    let (starter, solved) = rayon::join(|| assessed(&course.starter).answer, || assessed(solution));
+    let reference = solved.answer;
     let mut notes = Vec::new();
     for (folder, answer) in [("starter", &starter), ("solution", &reference)] {
         let path = format!("{folder}/{}", exercise.file);
@@ -94,6 +95,7 @@ fn examine(
         }),
     );
     notes.extend(exercise.kind.check(reference.performance.as_ref()));
+    notes.extend(exercise.kind.rehearse(runner, solved.program.as_ref()));
     (reference, notes)
 }
 

@@ -9,8 +9,9 @@ use super::seed_or_random;
 use crate::base::new_folder::NewFolder;
 use crate::base::terminal::show;
 use crate::base::{atomic, templates};
-use crate::course;
+use crate::course::{self, Course};
 use crate::kinds::maze::graph;
+use crate::kit::write_workspace;
 
 #[derive(clap::Args)]
 pub struct Init {
@@ -31,6 +32,12 @@ enum Template {
     Nim,
     /// A library, marked by ordinary Rust tests
     Tests,
+    /// A game of your own, to start from: Connect Four, for two in turn
+    Game,
+    /// Another game: a sealed-bid auction for four, with chance and secrets
+    Auction,
+    /// Another game: a route to shorten, for one, on released and hidden cases
+    Route,
 }
 
 impl Init {
@@ -63,6 +70,9 @@ impl Init {
             files.iter().try_for_each(|(path, text)| atomic::write(&into.join(path), text))?;
             Ok(std::fs::create_dir_all(into.join("submissions"))?)
         })?;
+        if matches!(self.template, Template::Game | Template::Auction | Template::Route) {
+            write_workspace(&Course::load(&self.dir, None)?)?;
+        }
         show(&format!(
             "Made a course in {}. There, edit {}, run `botmark check`, and give students the kit from `botmark release`.\n",
             self.dir.display(),

@@ -24,6 +24,7 @@ mod similarity;
 mod submit;
 mod test;
 mod watch;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -86,6 +87,8 @@ enum Command {
     Init(init::Init),
     /// Check a course: its settings, mazes, starters and reference solutions
     Check(check::Check),
+    /// Write a Cargo workspace for the course's own games, for your editor and `cargo test`
+    Workspace(workspace::Workspace),
     /// Write the students' kit
     Release(release::Release),
     /// Show who handed in what and when, without compiling
@@ -98,7 +101,7 @@ enum Command {
     Graph(graph::Graph),
     /// Compile an FSP file, and check it for deadlock, safety and progress
     Model(model::Check),
-    /// Play a console game at the terminal: a submission's, or the reference
+    /// Play a game at the terminal, against a submission, the reference or a house bot
     Play(play::Play),
     /// Check this machine's toolchain and isolation
     Doctor(doctor::Doctor),
@@ -191,6 +194,7 @@ impl Command {
             Self::Replay(replay) => replay.run(global),
             Self::Init(init) => init.run(),
             Self::Check(check) => check.run(global),
+            Self::Workspace(workspace) => workspace.run(global),
             Self::Intake(intake) => intake.run(global),
             Self::Export(export) => export.run(global),
             Self::Autograde(autograde) => autograde.run(global),

@@ -10,7 +10,7 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Program, Referee, Replay, RunChoice, Runner};
+use super::{Program, Recorded, Referee, Replay, RunChoice, Runner};
 use crate::base::digest::Digest;
 use crate::results::Clip;
 
@@ -45,11 +45,19 @@ impl Clip {
 }
 
 fn whole(replay: &Replay) -> anyhow::Result<String> {
-    replay.recording.as_ref().map_or_else(|| pack(&json!({ "text": replay.text })), pack)
+    match &replay.recording {
+        None => pack(&json!({ "text": replay.text })),
+        Some(Recorded::Maze(recording)) => pack(recording),
+        Some(Recorded::Game { seen, whole }) => pack(whole.as_ref().unwrap_or(seen)),
+    }
 }
 
 fn without_classmates(replay: &Replay) -> anyhow::Result<Option<String>> {
-    replay.recording.as_ref().and_then(|it| it.without_classmates()).as_ref().map(pack).transpose()
+    match &replay.recording {
+        Some(Recorded::Maze(maze)) => maze.without_classmates().as_ref().map(pack).transpose(),
+        Some(Recorded::Game { seen, whole: Some(_) }) => pack(seen).map(Some),
+        _ => Ok(None),
+    }
 }
 
 fn pack(value: &impl Serialize) -> anyhow::Result<String> {

@@ -1,5 +1,7 @@
 //! Exercises in which the class's programs play each other.
 
+use std::collections::BTreeMap;
+
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
 
@@ -24,8 +26,17 @@ pub trait Contest: Sync {
         runner: &Runner,
         field: &[Program],
         program: &Program,
+        settled: Settled,
     ) -> anyhow::Result<Performance>;
 }
+
+/// Gives the standings of the field as it was frozen, which may take playing it again.
+pub type Settled<'a> = &'a dyn Fn() -> anyhow::Result<&'a Standings>;
+
+/// An error that names several programs at once: the cause for each, by its hash.
+#[derive(Debug, Default, thiserror::Error)]
+#[error("{}", .0.values().next().map_or("", String::as_str))]
+pub struct Unplayable(pub BTreeMap<String, String>);
 
 #[derive(Serialize, Deserialize)]
 pub struct Standings {
@@ -38,6 +49,16 @@ pub struct Standings {
     /// Players that are not students', by name.
     pub house: Vec<(String, Figures)>,
     pub favouritism: Vec<Favouritism>,
+    /// Where games are won and lost: each player's record against each that it met. Players are
+    /// numbered through the field, and then the house.
+    pub records: Vec<BTreeMap<usize, Record>>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    pub won: u32,
+    pub drawn: u32,
+    pub lost: u32,
 }
 
 /// One program treats another far better than it treats the rest. Both are places in the field.

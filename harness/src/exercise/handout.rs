@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::language::rust::Package;
+use super::Runner;
+use crate::language::rust::{Library, Package};
 
 pub trait Handout {
     /// This exercise's section of the students' brief, in Markdown, without a heading.
@@ -21,6 +22,16 @@ pub trait Handout {
     /// All of the course's files that a run depends on.
     fn inputs(&self) -> Vec<PathBuf> {
         [self.released(), self.hidden()].concat()
+    }
+
+    /// Files that are built for the kit, by their paths within it.
+    fn compiled(&self, _runner: &Runner) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
+        Ok(Vec::new())
+    }
+
+    /// The instructor's own crates, for `botmark workspace`. `file` is the students'.
+    fn own_crates(&self, _file: &str) -> Vec<Library> {
+        Vec::new()
     }
 
     /// The exercise's crate in the kit, if `file` is Rust.

@@ -5,22 +5,29 @@ mod builder;
 mod clip;
 pub mod console;
 mod contest;
+mod entrants;
 mod handout;
 mod overtime;
+mod playable;
 pub mod recording;
 mod referee;
 mod runner;
+pub mod scenes;
 mod setup;
+mod sketch;
 pub mod tournament;
 
 pub use brief::fill_in;
 pub use builder::{Builder, Program};
 pub use clip::ClipKeys;
-pub use contest::{Contest, Favouritism, Standings};
+pub use contest::{Contest, Favouritism, Record, Settled, Standings, Unplayable};
+pub use entrants::Entrant;
 pub use handout::Handout;
 pub use overtime::Overtime;
+pub use playable::{Challenge, Opponent, Person, Playable};
 pub use referee::{
-    Capabilities, CheckNote, Referee, Replay, ReplayCheck, RunChoice, case_of, position_of,
+    Capabilities, CheckNote, Recorded, Referee, Replay, ReplayCheck, RunChoice, case_of,
+    position_of,
 };
 pub use runner::Runner;
 pub use setup::{Identity, Setup};

@@ -8,7 +8,8 @@ use serde_json::value::RawValue;
 
 use super::Identity;
 use super::recording::{Line, Recording};
-use super::{Contest, Program, Runner, console};
+use super::scenes::GameRecording;
+use super::{Contest, Playable, Program, Runner, console};
 use crate::results::Terms;
 use crate::results::{Case, Performance, Scheme};
 
@@ -46,11 +47,20 @@ pub trait Referee {
     /// What `check` should say of the inputs, and of what the reference solution achieved.
     fn check(&self, reference: Option<&Performance>) -> Vec<CheckNote>;
 
+    /// What `check` learns by playing. `solution` is the reference, if it compiles.
+    fn rehearse(&self, _runner: &Runner, _solution: Option<&Program>) -> Vec<CheckNote> {
+        Vec::new()
+    }
+
     fn capabilities(&self) -> Capabilities {
         Capabilities::default()
     }
 
     fn contest(&self) -> Option<&dyn Contest> {
+        None
+    }
+
+    fn playable(&self) -> Option<&dyn Playable> {
         None
     }
 }
@@ -80,9 +90,24 @@ pub struct Replay {
     /// For the terminal. It holds students' text, unescaped.
     pub text: String,
     /// For the player. Without one, pages show the text.
-    pub recording: Option<Recording>,
+    pub recording: Option<Recorded>,
     /// Without one, a marked run is checked by judging its case again.
     pub check: Option<ReplayCheck>,
+}
+
+pub enum Recorded {
+    Maze(Recording),
+    /// `seen` is what the student's seat saw. `whole` is for staff, and a kit has none.
+    Game {
+        seen: GameRecording,
+        whole: Option<GameRecording>,
+    },
+}
+
+impl From<Recording> for Recorded {
+    fn from(recording: Recording) -> Self {
+        Self::Maze(recording)
+    }
 }
 
 /// Tells whether a replay had the result that a performance's `detail` records.
@@ -106,7 +131,17 @@ impl Replay {
 
     /// For staff: calls each classmate after the `owners` of their program, which go by its hash.
     pub fn name_classmates(&mut self, owners: &BTreeMap<String, String>) -> anyhow::Result<()> {
-        let Some(Recording { families, runs, .. }) = &mut self.recording else { return Ok(()) };
+        let (families, runs) = match &mut self.recording {
+            Some(Recorded::Maze(Recording { families, runs, .. })) => (families, runs),
+            Some(Recorded::Game { whole: Some(game), .. }) => {
+                // The text starts with the seating.
+                let before = game.seating();
+                game.name_classmates(owners);
+                self.text = self.text.replacen(&before, &game.seating(), 1);
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
         for side in families {
             let Some(owner) = side.entry.as_ref().and_then(|hash| owners.get(hash)) else {
                 continue;

@@ -16,8 +16,10 @@ pub struct Draw<'a, H> {
     pub seed: u64,
     pub exercise: &'a str,
     pub house: &'a [H],
-    /// Students in a heat, beside one house player. `None` sets each alone against all the house.
+    /// Students in a heat. `None` sets each alone against all the house.
     pub heat_size: Option<usize>,
+    /// House players beside them. A heat that is short of students has more.
+    pub house_seats: usize,
 }
 
 impl<H: Copy + PartialEq> Draw<'_, H> {
@@ -42,7 +44,8 @@ impl<H: Copy + PartialEq> Draw<'_, H> {
             let mut house = house();
             luck.shuffle(&mut house);
             let everyone = students.iter().chain(house.iter().cycle());
-            let mut heat: Vec<Player<H>> = everyone.take(heat_size + 1).copied().collect();
+            let mut heat: Vec<Player<H>> =
+                everyone.take(heat_size + self.house_seats).copied().collect();
             luck.shuffle(&mut heat);
             heat
         };

@@ -1,6 +1,7 @@
 //! The kinds of exercise. Each is one folder behind [`Kind`], and one line in [`KINDS`].
 
 pub mod broker;
+mod game;
 pub mod maze;
 mod model;
 pub mod nim;
@@ -40,6 +41,7 @@ pub const KINDS: &[KindEntry] = &[
     KindEntry { name: "nim", defaults: "nim", file: "nim.rs", load: nim::random },
     KindEntry { name: "smart-nim", defaults: "nim", file: "smart_nim.rs", load: nim::smart },
     KindEntry { name: "tests", defaults: "tests", file: "src/lib.rs", load: tested::load },
+    KindEntry { name: "game", defaults: "game", file: "bot.rs", load: game::load },
 ];
 
 pub struct KindEntry {

@@ -4,6 +4,7 @@ mod brief;
 mod changes;
 mod destination;
 mod handout;
+mod libraries;
 mod pack;
 mod page;
 pub mod reference;
@@ -17,8 +18,10 @@ use anyhow::{Context, ensure};
 
 pub use changes::watch;
 pub use destination::{claim_destination, resolved};
+pub use libraries::write_workspace;
 pub use pack::pack;
 
+use crate::base::cache::Cache;
 use crate::base::{Sources, atomic, scratch, templates};
 use crate::course::{self, Course};
 use crate::kinds::KINDS;
@@ -39,7 +42,11 @@ impl Kit {
         texts.extend(brief::files(course, rustc)?);
         let mut files = handout::files(course)?;
         files.extend(texts.into_iter().map(|(path, text)| (path, text.into_bytes())));
-        files.extend(reference::files(course));
+        let runner = course.runner(course.seed, Cache::open());
+        files.extend(reference::files(course, &runner));
+        for exercise in &course.exercises {
+            files.extend(exercise.kind.compiled(&runner)?);
+        }
         handout::check_secrets(course, &files)?;
 
         let (kit, trial) = (Self(files), scratch::folder("kit")?);

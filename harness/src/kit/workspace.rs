@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 use serde_json::json;
 
 use super::handout::in_kit;
-use super::render;
+use super::{libraries, render};
 use crate::base::Sources;
 use crate::course::Course;
 use crate::language::rust::build::TARGET;
@@ -28,6 +28,7 @@ pub fn files(course: &Course, rustc: &str, pin: bool) -> anyhow::Result<Sources>
             "library": library,
             "edition": package.edition,
             "features": package.features,
+            "libraries": Vec::from_iter(package.libraries.iter().map(|library| &library.name)),
             "allows_unsafe": package.allows_unsafe,
             "root": format!("../../{}", exercise.file),
             "is_program": package.is_program,
@@ -42,6 +43,11 @@ pub fn files(course: &Course, rustc: &str, pin: bool) -> anyhow::Result<Sources>
             files.insert(format!("{folder}/tests/sample.rs"), sample);
         }
         members.push(folder);
+        for library in &package.libraries {
+            let (folder, text) = libraries::manifest(&exercise.name, library, "../..")?;
+            files.insert(format!("{folder}/Cargo.toml"), text);
+            members.push(folder);
+        }
     }
 
     let fields = json!({
@@ -61,11 +67,15 @@ pub fn files(course: &Course, rustc: &str, pin: bool) -> anyhow::Result<Sources>
     if pin && is_stable(rustc) {
         files.insert("rust-toolchain.toml".to_owned(), render("rust-toolchain.toml.in", &fields)?);
     }
+    files.extend(sdk_sources(course));
+    Ok(files)
+}
+
+pub fn sdk_sources(course: &Course) -> impl Iterator<Item = (String, String)> {
     let in_kit = |(path, text): (&String, &String)| {
         Some((format!("sdk/src/{}", path.strip_prefix("botmark_sdk/")?), text.clone()))
     };
-    files.extend(course.built_ins.sdk.iter().filter_map(in_kit));
-    Ok(files)
+    course.built_ins.sdk.iter().filter_map(in_kit)
 }
 
 /// Neither Cargo nor rustup takes a version such as `1.97.0-nightly`.

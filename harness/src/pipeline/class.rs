@@ -79,7 +79,7 @@ pub fn grade(
             latecomers::list(summary, field, &students);
         } else if let Some(standings) = contest::hold(runner, exercise, summary, entries.collect())
         {
-            summary.tables.push(standings);
+            summary.tables.extend(standings);
         }
         let mut answers = students.iter().filter_map(|student| student.exercises.get(index));
         if (summary.scheme.comparative.is_some() || summary.scheme.comparative_quality)

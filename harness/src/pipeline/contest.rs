@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::assess::{self, guarded, note, unwound};
+use super::head_to_head;
 use crate::base::digest::Digest;
 use crate::base::progress;
 use crate::base::timings::phase;
 use crate::course::Exercise;
-use crate::exercise::{Contest, Favouritism, Program, Runner, Standings};
+use crate::exercise::{Contest, Favouritism, Program, Runner, Standings, Unplayable};
 use crate::publication::field_hash;
 use crate::results::{Answer, Audience, ExerciseSummary, Favour, Table};
 use crate::sandbox::ModuleFailure;
@@ -63,8 +64,11 @@ fn play_those_that_can(
             Ok(standings) => return (Some(standings), left_out),
             Err(error) => error,
         };
-        // Practice shows all who fail by themselves at once, even where the error names nobody.
-        if !std::mem::replace(&mut is_screened, true) {
+        if let Some(Unplayable(causes)) = error.downcast_ref() {
+            let noted = |cause: &String| note(&anyhow::anyhow!("{cause}"));
+            left_out.extend(causes.iter().map(|(hash, cause)| (hash.clone(), noted(cause))));
+        } else if !std::mem::replace(&mut is_screened, true) {
+            // Practice shows all who fail by themselves at once, even where the error names nobody.
             let failure = |program: &Program| {
                 let cause = guarded(|| assess::run(runner, exercise, program)).err()?;
                 Some((program.hash.clone(), cause))
@@ -83,13 +87,13 @@ fn play_those_that_can(
     (None, left_out)
 }
 
-/// Plays the contest, if the exercise is one, and gives the standings.
+/// Plays the contest, if the exercise is one, and gives the tables of its standings.
 pub fn hold(
     runner: &Runner,
     exercise: &Exercise,
     summary: &mut ExerciseSummary,
     entries: Vec<Entry>,
-) -> Option<Table> {
+) -> Option<Vec<Table>> {
     let contest = exercise.kind.contest().filter(|_| !entries.is_empty())?;
     let (entrants, programs): (Vec<_>, Vec<_>) = entries
         .into_iter()
@@ -106,21 +110,31 @@ pub fn hold(
     }
     let standings = standings?;
     summary.field = Some(field_hash(field.iter().map(|program| &program.hash)));
-    let (mut rows, mut names) = (Vec::new(), vec![Vec::new(); field.len()]);
+    let place_of = |answer: &Answer| {
+        field.partition_point(|program| Some(&program.hash) < answer.code_hash.as_ref())
+    };
+    let mut names = vec![Vec::new(); field.len()];
+    played.iter().for_each(|(id, answer)| names[place_of(answer)].push((*id).to_owned()));
+    let house = standings.house.iter().map(|(name, it)| (format!("{name} (house)"), it.clone()));
+    // Copies share a place, which goes by the first of them.
+    let firsts = names.iter().map(|ids| ids.first().cloned().unwrap_or_default());
+    let players = Vec::from_iter(firsts.chain(house.clone().map(|(name, _)| name)));
+    let mut rows = Vec::new();
     for (id, answer) in played {
-        let place =
-            field.partition_point(|program| Some(&program.hash) < answer.code_hash.as_ref());
-        answer.record(standings.performances[place].clone());
-        names[place].push(id.to_owned());
+        let place = place_of(answer);
+        let mut performance = standings.performances[place].clone();
+        performance.tables.extend(head_to_head::of_player(&standings, &players, place));
+        answer.record(performance);
         rows.push((id.to_owned(), standings.students[place].clone()));
     }
+    rows.extend(house);
+    let mut tables =
+        vec![Table::ranking("Standings", Audience::Instructor, &standings.columns, rows)];
+    tables.extend(head_to_head::of_leaders(&standings, &players));
     let named = |Favouritism { giver, taker, why }| {
         let (givers, takers) = (names[giver].clone(), names[taker].clone());
         Favour { exercise: exercise.name.clone(), givers, takers, why }
     };
     summary.favours = standings.favouritism.into_iter().map(named).collect();
-    rows.extend(
-        standings.house.into_iter().map(|(name, figures)| (format!("{name} (house)"), figures)),
-    );
-    Some(Table::ranking("Standings", Audience::Instructor, &standings.columns, rows))
+    Some(tables)
 }

@@ -21,7 +21,7 @@ pub fn play(
     entries: Vec<Entry>,
 ) {
     let Some(contest) = exercise.kind.contest() else { return };
-    // Only for a copy of a frozen program, or the rerun of an archive.
+    // Only for a copy of a frozen program, the rerun of an archive, or a contest that rates.
     let standings =
         LazyCell::new(|| contest::standings(runner, exercise, contest, &field.programs));
     for Entry { id, answer, program, .. } in entries {
@@ -33,7 +33,10 @@ pub fn play(
             None => {
                 let met = field.met_by(id, &program);
                 let key = contest::key(runner, exercise, &met).and("late").and(&program.hash);
-                unwound(|| runner.cache.memo(&key, || contest.play_late(runner, &met, &program)))
+                let key = key.and_all(field.programs.iter().map(|frozen| &frozen.hash));
+                let settled = || standings.as_ref().map_err(|error| anyhow::anyhow!("{error:#}"));
+                let play = || contest.play_late(runner, &met, &program, &settled);
+                unwound(|| runner.cache.memo(&key, play))
                     .map_err(|error| explain(&error, field, &program))
             }
         };

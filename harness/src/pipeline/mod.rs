@@ -5,6 +5,7 @@ mod autograde;
 mod class;
 mod contest;
 mod groups;
+mod head_to_head;
 mod latecomers;
 mod publish;
 mod recorder;

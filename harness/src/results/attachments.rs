@@ -16,6 +16,6 @@ pub struct Attachments {
 #[derive(Serialize, Deserialize)]
 pub struct Clip {
     pub whole: String,
-    /// `None` if no classmate is in it.
+    /// What a student may see, where that is less.
     pub without_classmates: Option<String>,
 }

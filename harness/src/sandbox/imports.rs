@@ -1,4 +1,4 @@
-//! The five functions of ours that a guest may import, and the state behind them.
+//! The functions of ours that a guest may import, and the state behind them.
 
 use botmark_sdk::Message;
 use botmark_sdk::wire::Panic;
@@ -11,6 +11,8 @@ use crate::results::Fault;
 /// The host's work is charged as fuel, at about what it costs in time.
 pub const FUEL_PER_CALL: u64 = 200;
 pub const BYTES_PER_FUEL: u64 = 4;
+/// Asking what is left moves no bytes, and a search asks often.
+const FUEL_PER_READING: u64 = 50;
 
 const PANIC_CHARACTERS: usize = 2000;
 
@@ -115,6 +117,10 @@ pub fn define<H: Host>(linker: &mut Linker<State<H>>) -> wasmtime::Result<()> {
             })
         },
     )?;
+    linker.func_wrap("botmark", "fuel", |mut caller: Caller<'_, State<H>>| {
+        let left = caller.get_fuel()?.saturating_sub(FUEL_PER_READING);
+        caller.set_fuel(left).map(|()| left)
+    })?;
     Ok(())
 }
 

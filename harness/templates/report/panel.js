@@ -1,16 +1,6 @@
 // Beside the maze: the state in figures, a chart, and the log.
-/* global byId, element, messagesAt, prose, shape */
+/* global byId, element, Log, messagesAt, shape */
 /* exported Panel */
-
-/**
- * Spells out control and direction characters, as the terminal output does.
- * @type {(text: string) => string}
- */
-const plain = (text) =>
-  text.replace(
-    /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
-    (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
-  );
 
 /**
  * A message's size and start: as text if it is text, or else in hex.
@@ -36,25 +26,14 @@ class Panel {
     this.run = run;
     this.watched = recording.families.findIndex(({ role }) => role === "watched");
     this.isSolo = this.watched < 0;
-    this.entries = run.frames.map((frame, at) => this.entry(frame, at));
-    this.entries.at(-1).append(element("div", "end", run.result));
-    byId("log").replaceChildren();
-    this.entries.forEach((entry) => byId("log").append(entry));
+    this.log = new Log(run, (frame) => (this.isSolo ? this.whereabouts(frame) : []));
     this.drawChart();
   }
 
-  /** @type {(frame: Frame, at: number) => HTMLElement} */
-  entry(frame, at) {
-    const entry = element("li", "");
-    entry.dataset.frame = at;
-    for (const [, , node, level] of this.isSolo ? frame.bots : []) {
-      const wrote = frame.wrote ? `, wrote ${frame.wrote.bytes} B` : "";
-      entry.append(element("div", "", `${this.recording.nodes[node]}, level ${level}${wrote}`));
-    }
-    for (const [kind, text] of (frame.lines ?? []).flatMap(Object.entries)) {
-      entry.append(element("div", kind, ...(kind === "printed" ? [plain(text)] : prose(plain(text)))));
-    }
-    return entry;
+  /** @type {(frame: Frame) => string[]} */
+  whereabouts(frame) {
+    const wrote = frame.wrote ? `, wrote ${frame.wrote.bytes} B` : "";
+    return frame.bots.map(([, , node, level]) => `${this.recording.nodes[node]}, level ${level}${wrote}`);
   }
 
   drawChart() {
@@ -80,12 +59,7 @@ class Panel {
   show(at) {
     byId("state").replaceChildren(...(this.isSolo ? this.bot(at) : this.heat(at)));
     this.cursor.setAttribute("d", `M${at * this.across} -4V104`);
-    const [log, entry] = [byId("log"), this.entries[at] ?? this.entries.at(-1)];
-    log.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    entry.setAttribute("aria-current", "step");
-    const spare = log.clientHeight - entry.offsetHeight;
-    const isLast = at >= this.entries.length - 1;
-    log.scrollTop = isLast ? log.scrollHeight : entry.offsetTop - Math.max(0, spare / 2);
+    this.log.show(at);
   }
 
   /** @type {(at: number) => HTMLElement[]} */

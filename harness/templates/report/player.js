@@ -1,10 +1,10 @@
 // Play, pause, scrub and keys.
-/* global byId, Panel, plain, stackLanes, Stage */
+/* global byId, Panel, plain, Scene, stackLanes, Stage */
 /* exported Player */
 
 /**
  * @param {string} clip JSON, gzipped, in base64.
- * @returns {Promise<Recording|{text: string}>}
+ * @returns {Promise<Recording|GameRecording|{text: string}>}
  */
 function unpack(clip) {
   const bytes = Uint8Array.from(atob(clip), (character) => character.charCodeAt(0));
@@ -66,11 +66,12 @@ class Player {
     const run = this.recording.runs?.[index];
     if (!run) return;
     this.run = run;
-    this.views = [new Stage(this.recording, run), new Panel(this.recording, run)];
+    const isGame = byId("film").classList.toggle("game", "seats" in this.recording);
+    this.views = (isGame ? [Scene] : [Stage, Panel]).map((View) => new View(this.recording, run));
     byId("runs").selectedIndex = index;
     byId("result").textContent = byId("runs").hidden ? `${run.title}: ${run.result}` : "";
     // The optimal route goes on after the bot has died or left.
-    byId("scrub").max = this.end = Math.max(run.frames.length, run.best.length) - 1;
+    byId("scrub").max = this.end = Math.max(run.frames.length, run.best?.length ?? 0) - 1;
     this.seek(0);
   }
 

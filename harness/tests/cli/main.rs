@@ -4,6 +4,8 @@
 mod benchmarks;
 mod broker;
 mod broker_matrix;
+mod game;
+mod game_faults;
 mod grade;
 mod graph;
 mod intake;

@@ -10,7 +10,7 @@ mod wasm;
 
 use std::collections::BTreeSet;
 
-pub use package::Package;
+pub use package::{Library, Package};
 
 use super::Language;
 use super::lexer::Lexeme;

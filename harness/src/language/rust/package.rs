@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-/// A crate whose root is the exercise's file. It depends on the SDK and nothing else.
+/// A crate whose root is the exercise's file. It depends on the SDK and its `libraries`.
 pub struct Package {
     /// Whether it has a `fn main`, for `cargo run`. Otherwise it is a library.
     pub is_program: bool,
@@ -17,6 +17,19 @@ pub struct Package {
     /// A native test for students to copy, which passes on the starter. In it, `{{ crate }}`
     /// stands for the library's name.
     pub sample_test: Option<String>,
+    /// The course's crates that it may use.
+    pub libraries: Vec<Library>,
+}
+
+/// A crate of the course's.
+pub struct Library {
+    pub name: String,
+    /// By its path in the course.
+    pub root: String,
+    /// The names of the exercise's other libraries that it depends on.
+    pub uses: Vec<String>,
+    /// Likewise, for its tests alone.
+    pub tests_use: Vec<String>,
 }
 
 impl Default for Package {
@@ -29,6 +42,7 @@ impl Default for Package {
             allows_unsafe: false,
             tests: Vec::new(),
             sample_test: None,
+            libraries: Vec::new(),
         }
     }
 }

@@ -27,7 +27,7 @@ use crate::base::arithmetic::format_mark;
 use crate::base::input::InputError;
 use crate::exercise::{
     Builder, Capabilities, CheckNote, Contest, Handout, Identity, Kind, Program, Referee, Replay,
-    RunChoice, Runner, Setup, Standings, fill_in,
+    RunChoice, Runner, Settled, Setup, Standings, fill_in,
 };
 use crate::language::rust::Package;
 use crate::language::rust::build::{Build, Recipe};
@@ -111,6 +111,7 @@ impl Contest for Dealer {
             students: totals.students.iter().map(FamilyTotals::figures).collect(),
             house,
             favouritism: totals.favouritism,
+            records: Vec::new(),
         })
     }
 
@@ -119,6 +120,7 @@ impl Contest for Dealer {
         runner: &Runner,
         field: &[Program],
         program: &Program,
+        _: Settled,
     ) -> anyhow::Result<Performance> {
         self.play_own_heats(runner, field, program)
     }

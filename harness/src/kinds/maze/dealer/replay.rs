@@ -77,7 +77,7 @@ impl Dealer {
         let check = ReplayCheck::new(move |stored: Detail| {
             stored.totals.get(round as usize) == Some(&total)
         });
-        Ok(Replay { text, recording: Some(recording), check: Some(check) })
+        Ok(Replay { text, recording: Some(recording.into()), check: Some(check) })
     }
 
     /// The round asked for, or the first on `graph`.

@@ -56,6 +56,6 @@ impl Default for Settings {
 impl Settings {
     pub fn draw<'a>(&self, seed: u64, exercise: &'a str) -> Draw<'a, House> {
         let heat_size = (self.opponents == Opponents::Class).then_some(self.heat_size);
-        Draw { seed, exercise, house: &House::ALL, heat_size }
+        Draw { seed, exercise, house: &House::ALL, heat_size, house_seats: 1 }
     }
 }

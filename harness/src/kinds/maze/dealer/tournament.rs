@@ -1,7 +1,5 @@
 //! Rounds of heats over a field of students' modules.
 
-use std::sync::Arc;
-
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
@@ -14,15 +12,10 @@ use super::settings::Settings;
 use super::totals::FamilyTotals;
 use crate::base::luck::Luck;
 use crate::exercise::Favouritism;
-use crate::exercise::{Program, Runner};
+use crate::exercise::{Entrant, Program, Runner};
 use crate::kinds::maze::mazes::Graph;
 use crate::kinds::maze::shuffled::ShuffledMaze;
 use crate::kinds::maze::turn_state::TurnState;
-use crate::sandbox::{Compiled, Linked};
-
-/// A loaded module takes some of the 65,530 mappings that Linux allows a process, so the rest of
-/// a large field is loaded heat by heat.
-const KEPT_LOADED: usize = 4096;
 
 /// Heats are added up in batches of about this many, which bounds the results held at once.
 const BATCH: usize = 4096;
@@ -32,21 +25,7 @@ pub struct Tournament<'a> {
     seed: u64,
     settings: &'a Settings,
     graphs: &'a [Graph],
-    field: Vec<Entrant>,
-}
-
-enum Entrant {
-    Loaded(Arc<Linked<TurnState>>),
-    Compiled(Compiled),
-}
-
-impl Entrant {
-    fn module(&self) -> anyhow::Result<Arc<Linked<TurnState>>> {
-        match self {
-            Self::Loaded(module) => Ok(module.clone()),
-            Self::Compiled(code) => code.link().map(Arc::new),
-        }
-    }
+    field: Vec<Entrant<TurnState>>,
 }
 
 #[derive(Default)]
@@ -66,11 +45,7 @@ impl<'a> Tournament<'a> {
         graphs: &'a [Graph],
         field: &[Program],
     ) -> anyhow::Result<Self> {
-        let enter = |(place, program): (usize, &Program)| {
-            let entrant = Entrant::Compiled(runner.sandbox.compile(&program.code)?);
-            if place < KEPT_LOADED { entrant.module().map(Entrant::Loaded) } else { Ok(entrant) }
-        };
-        let field = field.par_iter().enumerate().map(enter).collect::<Result<_, _>>()?;
+        let field = Entrant::all(runner, field)?;
         Ok(Self { name, seed: runner.seed, settings, graphs, field })
     }
 

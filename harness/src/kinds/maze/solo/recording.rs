@@ -37,7 +37,7 @@ impl Solo {
         let check = ReplayCheck::new(move |stored: Detail| {
             results.iter().all(|(number, run)| stored.generation(&maze, *number) == Some(run))
         });
-        Replay { text, recording: Some(recording), check: Some(check) }
+        Replay { text, recording: Some(recording.into()), check: Some(check) }
     }
 }
 

@@ -1,0 +1,15 @@
+//! Looks five moves ahead, and likes the middle.
+
+mod search;
+
+use botmark_sdk::game::*;
+use rules::{Move, View};
+
+#[derive(Default)]
+pub struct MyBot;
+
+impl Player<View, Move> for MyBot {
+    fn choose(&mut self, board: &View, me: &mut Seat) -> Move {
+        search::best_move(board, 5, search::centrality, me.dice())
+    }
+}
