@@ -22,3 +22,5 @@ mod report;
 pub mod results;
 pub mod sandbox;
 mod similarity;
+
+pub use moderation::line_comments;

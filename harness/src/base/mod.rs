@@ -10,6 +10,7 @@ pub mod input;
 pub mod lock;
 pub mod luck;
 pub mod new_folder;
+pub mod packed;
 pub mod paths;
 pub mod progress;
 pub mod scratch;

@@ -61,6 +61,9 @@ fn examine(
     let (starter, solved) = rayon::join(|| assessed(&course.starter).answer, || assessed(solution));
     let reference = solved.answer;
     let mut notes = Vec::new();
+    if exercise.is_by_hand() {
+        return (reference, notes);
+    }
     for (folder, answer) in [("starter", &starter), ("solution", &reference)] {
         let path = format!("{folder}/{}", exercise.file);
         notes.extend(match (answer.status, &answer.compile_error) {

@@ -67,7 +67,7 @@ struct Global {
 enum Command {
     /// Mark the class
     Grade(grade::Grade),
-    /// Write a worksheet for marking quality by reading, or collect its marks
+    /// Give markers work to read, with a rubric in the browser, or collect their marks
     Inspect(inspect::Inspect),
     /// Freeze the benchmarks and contest fields, and archive the course
     Publish(publish::Publish),

@@ -9,12 +9,13 @@ use super::{Global, graded, nearby};
 use crate::base::atomic::cannot_write;
 use crate::base::cache::Cache;
 use crate::base::lock::Lock;
-use crate::base::terminal::{plain_line, quoted_path, show};
-use crate::course::Course;
-use crate::moderation::changes;
+use crate::base::terminal::{plain_line, quoted_path, show, warn_once};
+use crate::course::{Course, Unread};
+use crate::intake::names::some_of;
+use crate::moderation::{ClassList, Decisions, Progress, changes};
 use crate::pipeline;
 use crate::publication::Publication;
-use crate::results::MarkStatus;
+use crate::results::{MarkStatus, Results};
 
 #[derive(clap::Args)]
 pub struct Publish {
@@ -27,6 +28,9 @@ pub struct Publish {
     /// Publish though some rows need attention; they are marked later, like late work
     #[arg(long)]
     allow_unsettled: bool,
+    /// Publish though markers have read only some of an exercise's work
+    #[arg(long)]
+    allow_unread: bool,
 }
 
 impl Publish {
@@ -60,6 +64,7 @@ impl Publish {
         });
         let frozen = earlier.filter(|_| is_frozen);
         let course = Course::load_with(&root, None, frozen.as_ref().map(Publication::built_ins))?;
+        check_unread(&course, &reviewed, self.allow_unread)?;
         let submissions = self.submissions.unwrap_or_else(|| root.join("submissions"));
         let runner = course.runner(course.seed, Cache::open());
         let publication = pipeline::publish(&runner, &course, &submissions, &reviewed, frozen)?;
@@ -80,4 +85,26 @@ impl Publish {
         ))?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// An automatic mark and a marker's are not on one scale, so a class should not have some of each.
+fn check_unread(course: &Course, reviewed: &Results, is_allowed: bool) -> anyhow::Result<()> {
+    // Work may have been shared out since the last grading. A row that those results cannot account
+    // for means that they are out of date, which publishing reports.
+    let mut now = reviewed.clone();
+    if let Ok(decisions) = Decisions::load(&course.files, &ClassList::as_graded(course, reviewed)) {
+        decisions.apply(&mut now);
+    }
+    let unread = Progress::of(&now).unread;
+    let unread = Vec::from_iter(unread.iter().map(|it| format!("{} of {}", it.exercise, it.id)));
+    if unread.is_empty() {
+        return Ok(());
+    }
+    let cause = format!("marking by hand has begun, but nobody has read {}", some_of(&unread));
+    ensure!(
+        is_allowed || course.inspection.unread == Unread::Warn,
+        "{cause}\n  fix: have it read (`botmark inspect`) and grade again, or pass `--allow-unread`"
+    );
+    warn_once(&cause);
+    Ok(())
 }

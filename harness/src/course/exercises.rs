@@ -11,7 +11,7 @@ use crate::base::input::{InputError, TomlFile, nearest, pasted, percent};
 use crate::exercise::{Kind, Setup};
 use crate::intake::{Roster, SlipAllowance};
 use crate::kinds::{KINDS, KindEntry};
-use crate::results::Grades;
+use crate::results::{ExerciseSummary, Grades, Rules, Scheme};
 
 /// Columns of `marks.csv`, which an exercise's name would clash with.
 const RESERVED: [&str; 5] = ["student_id", "status", "total", "counted", "notes"];
@@ -23,7 +23,24 @@ pub struct Exercise {
     pub file: String,
     /// Relative to the others'. 0 gives feedback but no marks.
     pub weight: f64,
+    /// It counts whether or not it is among a student's best.
+    pub required: bool,
+    /// Quality's share, where it is not the course's.
+    pub quality: Option<f64>,
     pub kind: Box<dyn Kind>,
+}
+
+impl Exercise {
+    pub fn is_by_hand(&self) -> bool {
+        self.kind.scheme() == Scheme::BY_HAND
+    }
+
+    /// Before anyone is marked.
+    pub fn summary(&self) -> ExerciseSummary {
+        let blank =
+            ExerciseSummary::new(&self.name, self.kind_name, self.weight, self.kind.scheme());
+        ExerciseSummary { required: self.required, quality: self.quality, ..blank }
+    }
 }
 
 #[derive(Deserialize)]
@@ -34,12 +51,19 @@ struct Common {
     file: Option<Spanned<String>>,
     #[serde(deserialize_with = "percent")]
     weight: f64,
+    required: Spanned<bool>,
+    quality: Option<Spanned<Share>>,
 }
+
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Share(#[serde(deserialize_with = "percent")] f64);
 
 pub fn load(
     root: &Path,
     toml: &TomlFile,
     defaults: &Defaults,
+    rules: &Rules,
     graph: Option<&Path>,
 ) -> Result<Vec<Exercise>, InputError> {
     let file = toml.table()?;
@@ -72,7 +96,25 @@ pub fn load(
             table: part(false),
             graph,
         })?;
-        exercises.push(Exercise { name, kind_name: entry.name, file, weight: common.weight, kind });
+        if let Some(share) = common.quality.as_ref().filter(|_| kind.scheme() == Scheme::BY_HAND) {
+            let cause = "a marker gives this exercise's whole mark, so quality has no share";
+            return Err(toml.error(share.span(), cause, "remove `quality`"));
+        }
+        let required = *common.required.get_ref() && common.weight > 0.0;
+        if required && exercises.iter().filter(|it| it.required).count() == rules.best {
+            let cause = format!("more exercises are required than the {} that count", rules.best);
+            return Err(toml.error(common.required.span(), cause, "raise `best` in [marking]"));
+        }
+        let (weight, quality) = (common.weight, common.quality.map(|share| share.into_inner().0));
+        exercises.push(Exercise {
+            name,
+            kind_name: entry.name,
+            file,
+            weight,
+            required,
+            quality,
+            kind,
+        });
     }
     if exercises.iter().all(|exercise| exercise.weight == 0.0) {
         return Err(toml.error(

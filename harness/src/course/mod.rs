@@ -26,7 +26,8 @@ use crate::results::{BuiltIns, Disclosure, Grades, Rules};
 
 pub const FILE: &str = "assignment.toml";
 /// The tables of that file which have defaults, besides the exercises.
-const SECTIONS: [&str; 5] = ["similarity", "intake", "marking", "quality", "feedback"];
+const SECTIONS: [&str; 6] =
+    ["inspection", "similarity", "intake", "marking", "quality", "feedback"];
 
 pub struct Course {
     pub root: PathBuf,
@@ -43,6 +44,7 @@ pub struct Course {
     pub grades: Grades,
     pub thresholds: Thresholds,
     pub feedback: Disclosure,
+    pub inspection: InspectionSettings,
     pub similarity: SimilaritySettings,
     pub exercises: Vec<Exercise>,
     /// What students are given to start from, in the hand-in layout.
@@ -66,10 +68,25 @@ struct Assignment {
     grades: Grades,
     quality: Thresholds,
     feedback: Disclosure,
+    inspection: InspectionSettings,
     similarity: SimilaritySettings,
     /// Read by `exercises`, since each kind has keys of its own.
     #[serde(rename = "exercise")]
     _exercises: Vec<Spanned<IgnoredAny>>,
+}
+
+/// The `[inspection]` table.
+#[derive(Deserialize)]
+pub struct InspectionSettings {
+    pub unread: Unread,
+}
+
+/// What `publish` does about unread work, once markers have begun on its exercise.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Unread {
+    Warn,
+    Refuse,
 }
 
 /// The `[similarity]` table.
@@ -114,7 +131,7 @@ impl Course {
         let defaults = &built_ins.defaults;
         let assignment: Assignment =
             read_over(&defaults.only(&SECTIONS), &toml, toml.table()?, &[])?;
-        let exercises = exercises::load(root, &toml, defaults, graph)?;
+        let exercises = exercises::load(root, &toml, defaults, &assignment.marking, graph)?;
         assignment.intake.check(&toml)?;
         let roster = Roster::load(&files, &assignment.intake)?;
         exercises::check_columns(&toml, &exercises, &assignment.grades, &roster)?;
@@ -129,6 +146,7 @@ impl Course {
             grades: assignment.grades,
             thresholds: assignment.quality,
             feedback: assignment.feedback,
+            inspection: assignment.inspection,
             similarity: assignment.similarity,
             starter: built_ins::folder_or(&root.join("starter"), &built_ins.starter)?,
             built_ins,
@@ -172,7 +190,7 @@ impl Course {
 
     /// The weight that makes 100, when only these `exercises` are marked.
     pub fn full_weight<'a>(&self, exercises: impl IntoIterator<Item = &'a Exercise>) -> f64 {
-        self.rules.full_weight(exercises.into_iter().map(|each| each.weight))
+        self.rules.full_weight(exercises.into_iter().map(|each| (each.weight, each.required)))
     }
 
     /// The folder, from here upward, that has an exercise's file in its proper place; or else here.

@@ -1,17 +1,12 @@
 //! A replay packed for a page, and kept in the cache so that a regrade runs no bot.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use flate2::Compression;
-use flate2::write::GzEncoder;
-use serde::Serialize;
 use serde_json::json;
 
 use super::{Program, Recorded, Referee, Replay, RunChoice, Runner};
 use crate::base::digest::Digest;
+use crate::base::packed::pack;
 use crate::results::Clip;
 
 /// Where the cache keeps one program's clips.
@@ -58,10 +53,4 @@ fn without_classmates(replay: &Replay) -> anyhow::Result<Option<String>> {
         Some(Recorded::Game { seen, whole: Some(_) }) => pack(seen).map(Some),
         _ => Ok(None),
     }
-}
-
-fn pack(value: &impl Serialize) -> anyhow::Result<String> {
-    let mut gzip = GzEncoder::new(Vec::new(), Compression::new(4));
-    gzip.write_all(&serde_json::to_vec(value)?)?;
-    Ok(STANDARD.encode(gzip.finish()?))
 }

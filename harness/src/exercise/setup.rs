@@ -36,7 +36,8 @@ pub struct Identity {
 }
 
 impl Setup<'_> {
-    pub const COMMON_KEYS: [&'static str; 4] = ["name", "kind", "file", "weight"];
+    pub const COMMON_KEYS: [&'static str; 6] =
+        ["name", "kind", "file", "weight", "required", "quality"];
 
     pub fn settings<T: DeserializeOwned>(&self) -> Result<T, InputError> {
         defaults::read_over(&self.defaults, self.toml, self.table.clone(), &Self::COMMON_KEYS)

@@ -22,9 +22,11 @@ pub fn notes(course: &Course, view: &StudentView) -> Vec<String> {
     );
     for exercise in course.exercises.iter().filter(|exercise| !exercise.kind.scheme().absolute) {
         let name = &exercise.name;
-        notes.push(format!("{name} is marked against the class, so it is left out here."));
+        let how = if exercise.is_by_hand() { "by hand" } else { "against the class" };
+        notes.push(format!("{name} is marked {how}, so it is left out here."));
     }
-    let is_compared = |exercise: &Exercise| exercise.kind.scheme() != Scheme::ABSOLUTE;
+    let is_compared =
+        |exercise: &Exercise| exercise.kind.scheme() != Scheme::ABSOLUTE && !exercise.is_by_hand();
     if course.exercises.iter().any(is_compared) {
         notes.push("These are absolute marks; comparative ones need the whole class.".to_owned());
     }

@@ -7,14 +7,13 @@ use super::files::{Content, DEEPEST_PATH, Entry, ReadError, Reader};
 use super::findings::Findings;
 use super::layout::root_of;
 use super::names::{self, file_name, folder, some_of};
-use super::reach::{Reachable, Source, reach};
+use super::reach::{LARGEST_DOCUMENT, Reachable, Source, reach};
 use super::{Layout, Scratch, Work, kit};
 
 const MOST_FILES: usize = 10_000;
 const MOST_COPIES: usize = 8;
 const MOST_ARCHIVES: usize = 20;
 const DEEPEST_NESTING: usize = 3;
-const LARGEST_DOCUMENT: u64 = 64 << 20;
 
 /// What a parcel held.
 #[derive(Default)]
@@ -211,7 +210,13 @@ impl Examiner<'_> {
         if sources.is_empty() && !self.contents.is_refused {
             self.explain_absence();
         }
-        let documents = self.sort_the_rest(&used, !sources.is_empty());
+        let mut documents = self.sort_the_rest(&used, !sources.is_empty());
+        for (path, source) in sources.iter().filter(|(path, _)| self.layout.files.contains(path)) {
+            documents.retain(|_, file| !names::is_document(path) || file.path != source.found_at);
+            let found = self.files.iter().find(|file| file.path == source.found_at);
+            let kept_whole = found.filter(|_| names::is_binary_document(path));
+            documents.extend(kept_whole.map(|file| (path.clone(), file.clone())));
+        }
         let texts: BTreeMap<_, _> = sources.into_iter().map(|(path, s)| (path, s.text)).collect();
         self.contents.is_blank = match texts.is_empty() {
             true => self.files.iter().all(|file| file.size == 0),
@@ -234,6 +239,9 @@ impl Examiner<'_> {
         candidates.best.sort_by_key(|file| !file.path.ends_with(wanted));
         let findings = &mut self.contents.findings;
         let Some((chosen, rivals)) = candidates.best.split_first() else {
+            if let Some(other) = self.layout.in_another_format(wanted, &self.files) {
+                findings.doubt(format!("{wanted} is missing, but there is {}", other.path));
+            }
             return Ok(BTreeMap::new());
         };
         let reachable = Reachable::new(&self.files, &self.ignored);

@@ -27,7 +27,9 @@ impl Layout {
                 .filter(|other| *other != wanted)
                 .any(|other| root_of(&file.path, other).is_some())
         };
-        let eligible = || files.iter().filter(|file| !names::in_documentation(&file.path));
+        let is_document = names::is_document(wanted);
+        let eligible =
+            || files.iter().filter(|file| is_document || !names::in_documentation(&file.path));
         let matching = |test: &dyn Fn(&str) -> bool| -> Vec<&Entry> {
             eligible().filter(|file| test(file_name(&file.path)) && !is_anothers(file)).collect()
         };
@@ -35,6 +37,14 @@ impl Layout {
         if alike.is_empty() {
             let is_taken = |name: &str| self.files.iter().any(|f| is_alike(name, file_name(f)));
             alike = matching(&|name| is_decorated(name, file_name(wanted)) && !is_taken(name));
+        }
+        if alike.is_empty() && names::is_binary_document(wanted) {
+            // Whatever it is called, a PDF is likelier to be the one asked for than none is.
+            let is_taken = |name: &str| self.files.iter().any(|f| is_alike(name, file_name(f)));
+            let is_same_type = |path: &str| names::extension(path) == names::extension(wanted);
+            if self.files.iter().filter(|other| is_same_type(other)).eq([wanted]) {
+                alike = matching(&|name| is_same_type(name) && !is_taken(name));
+            }
         }
         if let ([], [only]) = (&alike[..], files) {
             // A lone `u1234567.rs` can only be the course's one Rust file.
@@ -54,6 +64,21 @@ impl Layout {
             !in_same_tree || folder(&file.path).eq_ignore_ascii_case(folder(&first.path))
         });
         Candidates { best, passed_over }
+    }
+
+    /// Such as `report.docx`, where `report.pdf` is wanted.
+    pub(super) fn in_another_format<'a>(
+        &self,
+        wanted: &str,
+        files: &'a [Entry],
+    ) -> Option<&'a Entry> {
+        let stem = |path| names::stem(file_name(path));
+        let is_taken = |path| self.files.iter().any(|it| is_alike(file_name(path), file_name(it)));
+        files.iter().filter(|_| names::is_document(wanted)).find(|file| {
+            names::is_document(&file.path)
+                && is_alike(stem(&file.path), stem(wanted))
+                && !is_taken(&file.path)
+        })
     }
 
     /// Whether `path`, from the root of a submission, is in a folder that the course asks for.

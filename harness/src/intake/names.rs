@@ -79,6 +79,11 @@ pub fn is_document(path: &str) -> bool {
     DOCUMENTS.contains(&extension(path).as_str())
 }
 
+/// A document that is not text. As an exercise's file, it is among the sources only by its hash.
+pub fn is_binary_document(path: &str) -> bool {
+    is_document(path) && !["md", "txt", "html"].contains(&extension(path).as_str())
+}
+
 pub fn in_documentation(path: &str) -> bool {
     folder(path).split('/').any(|part| part.eq_ignore_ascii_case("documentation"))
 }

@@ -7,11 +7,13 @@ use super::archive::past_limit;
 use super::files::{Content, Entry, ReadError, Reader};
 use super::findings::Findings;
 use super::names::{self, file_name, folder};
+use crate::base::digest::hash;
 use crate::base::input::decode_code;
 use crate::base::paths::within;
 use crate::language::rust::references;
 
 pub const SOURCE_BYTES: u64 = 8 << 20;
+pub const LARGEST_DOCUMENT: u64 = 64 << 20;
 const SOURCE_FILES: usize = 500;
 
 #[derive(Debug, Clone)]
@@ -66,6 +68,9 @@ pub fn reach(
     reader: &mut Reader,
     findings: &mut Findings,
 ) -> Result<BTreeMap<String, Source>, ReadError> {
+    if names::is_binary_document(canonical) {
+        return Ok([(canonical.to_owned(), hashed(entry, reader)?)].into());
+    }
     let mut reached: BTreeMap<String, Source> = BTreeMap::new();
     let mut waiting = vec![(canonical.to_owned(), entry)];
     let mut named = BTreeSet::from([canonical.to_owned()]);
@@ -108,6 +113,16 @@ pub fn reach(
         reached.insert(path, Source { found_at: file.path.clone(), text });
     }
     Ok(reached)
+}
+
+/// Stands for a document that is not text, and changes when it does.
+fn hashed(file: &Entry, reader: &mut Reader) -> Result<Source, ReadError> {
+    if file.size > LARGEST_DOCUMENT {
+        return Err(past_limit(&file.path, "is larger than", LARGEST_DOCUMENT));
+    }
+    let bytes = reader.read(file).map_err(|error| ReadError::reading(&file.path, &error))?;
+    let text = if bytes.is_empty() { String::new() } else { hash(&bytes) };
+    Ok(Source { found_at: file.path.clone(), text })
 }
 
 /// Files below `file`'s folder whose paths are made of module names that it declares, each with its

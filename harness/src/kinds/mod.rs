@@ -2,6 +2,7 @@
 
 pub mod broker;
 mod game;
+mod manual;
 pub mod maze;
 mod model;
 pub mod nim;
@@ -25,6 +26,7 @@ pub const KINDS: &[KindEntry] = &[
         file: "code/bots/sequential/quick_bot.rs",
         load: solo::quick,
     },
+    KindEntry { name: "manual", defaults: "manual", file: "report.md", load: manual::load },
     KindEntry { name: "model", defaults: "model", file: "ltsa/bots.ltsa", load: model::load },
     KindEntry {
         name: "broker",

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::{handout, page, render};
+use super::{handout, own_brief, page, render};
 use crate::base::Sources;
 use crate::base::arithmetic::figure;
 use crate::course::{Course, Exercise};
@@ -23,7 +23,7 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
     }
     let marked = course.exercises.iter().filter(|exercise| exercise.weight > 0.0).count();
     let possible = course.full_weight(&course.exercises);
-    let exercises = course.exercises.iter().map(|exercise| section(exercise, possible));
+    let exercises = course.exercises.iter().map(|exercise| section(course, exercise, possible));
     let rules = &course.rules;
     let mazes = mazes(course, &mut files)?;
     let title = if course.title.is_empty() { "Assignment" } else { &course.title };
@@ -49,6 +49,8 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
     for page in ["README.md", "BRIEF.md"] {
         files.insert(page.to_owned(), render(page, &fields)?);
     }
+    let ours = files.remove("BRIEF.md").unwrap_or_default();
+    files.insert("BRIEF.md".to_owned(), own_brief::of_course(course, ours, &fields)?);
     for name in ["BRIEF", "TUTORIAL"] {
         if let Some(markdown) = files.get(&format!("{name}.md")) {
             files.insert(format!("{name}.html"), page::html(title, markdown)?);
@@ -57,7 +59,7 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
     Ok(files)
 }
 
-fn section(exercise: &Exercise, possible: f64) -> anyhow::Result<Value> {
+fn section(course: &Course, exercise: &Exercise, possible: f64) -> anyhow::Result<Value> {
     let scheme = exercise.kind.scheme();
     let ways = |absolute: bool, comparative: bool| match (absolute, comparative) {
         (true, true) => "absolute and comparative",
@@ -71,11 +73,14 @@ fn section(exercise: &Exercise, possible: f64) -> anyhow::Result<Value> {
         "share": (exercise.weight > 0.0).then(|| figure(exercise.weight / possible * 100.0)),
         "functionality": ways(scheme.absolute, scheme.comparative.is_some()),
         "quality": ways(true, scheme.comparative_quality),
+        "by_hand": exercise.is_by_hand(),
+        "required": exercise.required,
+        "quality_share": exercise.quality.map(figure),
         "is_comparative": scheme.comparative.is_some() || scheme.comparative_quality,
         "takes_root": scheme.comparative == Some(Curve::SquareRoot),
         "is_rust": package.is_some(),
         "is_program": package.is_some_and(|package| package.is_program),
-        "text": exercise.kind.brief(&exercise.file)?.trim_end(),
+        "text": own_brief::of_exercise(course, exercise)?.trim_end(),
     }))
 }
 

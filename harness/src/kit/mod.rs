@@ -5,6 +5,7 @@ mod changes;
 mod destination;
 mod handout;
 mod libraries;
+mod own_brief;
 mod pack;
 mod page;
 pub mod reference;
@@ -23,7 +24,8 @@ pub use pack::pack;
 
 use crate::base::cache::Cache;
 use crate::base::{Sources, atomic, scratch, templates};
-use crate::course::{self, Course};
+use crate::course::{self, Course, Exercise};
+use crate::intake::names::{is_binary_document, is_document};
 use crate::kinds::KINDS;
 
 /// Contents by path within the kit, with `/`.
@@ -70,8 +72,10 @@ impl Kit {
 fn starter(course: &Course) -> anyhow::Result<Sources> {
     let wanted = course.layout().files;
     let mut starter = course.starter.clone();
-    starter.retain(|path, _| wanted.contains(path) || KINDS.iter().all(|kind| kind.file != path));
-    for file in &wanted {
+    let is_a_kinds = |path: &str| !is_document(path) && KINDS.iter().any(|kind| kind.file == path);
+    starter.retain(|path, _| !is_binary_document(path) || !wanted.contains(path));
+    starter.retain(|path, _| wanted.contains(path) || !is_a_kinds(path));
+    for Exercise { file, .. } in course.exercises.iter().filter(|it| !it.is_by_hand()) {
         ensure!(
             starter.contains_key(file),
             "students have no {file} to start from\n  fix: write starter/{file} in the course"

@@ -11,6 +11,7 @@ use super::Files;
 use crate::base::scratch;
 use crate::course::Course;
 use crate::intake::Work;
+use crate::intake::names::is_binary_document;
 
 const DOCUMENTATION: &str = "documentation/";
 
@@ -29,6 +30,10 @@ pub fn pack(id: &str, work: &Work, course: &Course) -> anyhow::Result<Packed> {
     let mut taken: BTreeSet<String> = files.keys().map(|path| path.to_lowercase()).collect();
     for (document, bytes) in work.read_documents() {
         let bytes = bytes.with_context(|| format!("cannot read {}", document.path))?;
+        if is_binary_document(&document.path) && sources.contains_key(&document.path) {
+            files.insert(document.path, bytes);
+            continue;
+        }
         let inside = document.path.split_at_checked(DOCUMENTATION.len());
         let inside = inside.filter(|(top, _)| top.eq_ignore_ascii_case(DOCUMENTATION));
         let mut path = format!("{DOCUMENTATION}{}", inside.map_or(&*document.path, |(_, it)| it));

@@ -2,6 +2,7 @@
 
 pub mod fsp;
 pub mod lexer;
+pub mod prose;
 pub mod quality;
 pub mod rust;
 

@@ -4,6 +4,7 @@
 //! disagree with the mark. They are made of the student's view; `staff`, where it is given, is the
 //! stored record, which adds the steps that only staff see.
 
+use super::readings::{by_markers, inspections};
 use crate::base::arithmetic::{counted, figure, format_mark, weighted_mean};
 use crate::results::{
     Answer, AnswerView, Curve, ExerciseView, HandInStatus, MarkStatus, Marks, Override, Part,
@@ -27,7 +28,11 @@ pub struct Step {
 }
 
 impl Step {
-    fn new(label: impl Into<String>, working: impl Into<String>, value: Option<f64>) -> Self {
+    pub(super) fn new(
+        label: impl Into<String>,
+        working: impl Into<String>,
+        value: Option<f64>,
+    ) -> Self {
         let value = value.map(format_mark).unwrap_or_default();
         Self { label: label.into(), working: working.into(), value }
     }
@@ -61,24 +66,30 @@ fn exercise_steps(
 ) -> Vec<Step> {
     let (rules, mut steps) = (view.rules, Vec::new());
     match answer.parts {
+        _ if answer.by_hand && answer.counts => {
+            steps.extend(inspections(answer, exercise, staff));
+            let working = by_markers(answer).unwrap_or("no marker has read it yet".to_owned());
+            steps.push(Step::new("mark", working, answer.earned));
+        }
         Some(marks) if answer.counts && answer.was_run => {
             steps.extend(absolute(answer, marks, staff.is_some()));
             steps.extend(comparative(view, exercise, marks, staff.is_some()));
             steps.push(part("functionality", &marks.functionality, rules));
             steps.extend(quality(answer, marks, exercise, rules, staff));
             let parts = [marks.functionality.mark, marks.quality.mark];
-            steps.push(Step::new("mark", blend(parts, rules.quality), answer.earned));
+            steps.push(Step::new("mark", blend(parts, exercise.quality_share), answer.earned));
         }
-        Some(_) => {
+        _ if answer.earned.is_some() => {
             steps.push(Step::new("mark", answer.shortfall.as_deref().unwrap_or(""), answer.earned));
         }
-        None => {
+        _ => {
             steps.extend(staff.map(|it| Step::new("cause", it.note().unwrap_or_default(), None)));
             steps.push(Step::new("mark", "botmark left it for the instructor to mark", None));
         }
     }
     if answer.is_overridden {
-        steps.extend(overriding(answer.mark, staff.and_then(|it| it.overridden.as_ref())));
+        let decision = staff.and_then(|it| it.overridden.as_ref());
+        steps.extend(overriding(answer.mark, answer.override_feedback, decision));
     }
     steps
 }
@@ -153,17 +164,9 @@ fn quality(
     } else {
         String::new()
     };
-    for inspection in staff.iter().flat_map(|answer| &answer.inspections) {
-        let stale = if inspection.stale { "of earlier work, so not counted" } else { "" };
-        let parts = [inspection.marker.as_str(), stale, &inspection.comment];
-        let working = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(": ");
-        steps.push(Step::new("inspection", working, Some(inspection.mark)));
-    }
-    let working = match answer.inspections {
-        0 => format!("automatic: {}{scaled}", format_mark(score)),
-        1 => "by inspection".to_owned(),
-        markers => format!("by inspection: the mean of {markers} markers' marks"),
-    };
+    steps.extend(inspections(answer, exercise, staff));
+    let working =
+        by_markers(answer).unwrap_or(format!("automatic: {}{scaled}", format_mark(score)));
     steps.push(Step::new("absolute quality", working, marks.quality.absolute));
     if let Some(mark) = marks.quality.comparative {
         let share = share(Curve::Share, score, exercise.quality_benchmark, rules.quality_floor);
@@ -196,7 +199,8 @@ fn total_steps(view: &StudentView, staff: Option<&Student>) -> Vec<Step> {
         }
     };
     if view.is_overridden {
-        steps.extend(overriding(view.total, staff.and_then(|it| it.overridden.as_ref())));
+        let decision = staff.and_then(|it| it.overridden.as_ref());
+        steps.extend(overriding(view.total, view.override_feedback, decision));
     }
     steps.extend(view.total.zip(view.grades.describe()).map(|(total, scale)| Step {
         value: view.grade.unwrap_or_default().to_owned(),
@@ -214,7 +218,9 @@ fn sum(view: &StudentView, total: &Total) -> Vec<Step> {
         let mark = answer.mark.unwrap_or(0.0);
         let share = exercise.weight / view.full_weight;
         let (working, points) = if view.counts(&exercise.name) {
-            (format!("{}% of {}", figure(share * 100.0), format_mark(mark)), Some(mark * share))
+            let always = if exercise.required { ", which always counts" } else { "" };
+            let working = format!("{}% of {}{always}", figure(share * 100.0), format_mark(mark));
+            (working, Some(mark * share))
         } else if exercise.weight == 0.0 {
             ("for feedback only".to_owned(), None)
         } else {
@@ -249,9 +255,10 @@ fn sum(view: &StudentView, total: &Total) -> Vec<Step> {
     steps
 }
 
-fn overriding(mark: Option<f64>, staff: Option<&Override>) -> Vec<Step> {
+fn overriding(mark: Option<f64>, feedback: &str, staff: Option<&Override>) -> Vec<Step> {
     let remark = staff.and_then(Override::remark).map(|remark| Step::new("override", remark, None));
-    let mark = Step::new("overridden to", "set by the instructor", mark);
+    let colon = if feedback.is_empty() { "" } else { ": " };
+    let mark = Step::new("overridden to", format!("set by the instructor{colon}{feedback}"), mark);
     remark.into_iter().chain([mark]).collect()
 }
 

@@ -29,6 +29,9 @@ pub fn mark_answer(
     if matches!(answer.status, AnswerStatus::NeedsAttention | AnswerStatus::Held) {
         return None;
     }
+    if answer.by_hand && answer.counts() {
+        return answer.inspected().map(|mark| Marks { mark, ..Marks::default() });
+    }
     let Some(performance) = answer.performance.as_ref().filter(|_| answer.counts()) else {
         return Some(Marks::default());
     };

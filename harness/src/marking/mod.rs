@@ -3,6 +3,7 @@
 mod benchmark;
 mod derivation;
 mod exercise;
+mod readings;
 #[cfg(test)]
 mod tests;
 mod total;
@@ -21,7 +22,8 @@ pub fn mark_class(results: &mut Results) {
     }
     for student in students {
         for (answer, exercise) in student.exercises.iter_mut().zip(exercises.iter()) {
-            let mut marks = mark_answer(answer, exercise.scheme, &exercise.benchmarks, rules);
+            let rules = exercise.rules(rules);
+            let mut marks = mark_answer(answer, exercise.scheme, &exercise.benchmarks, &rules);
             if let Some(decision) = &mut answer.overridden {
                 decision.original = marks.as_ref().map(|marks| marks.mark);
                 marks.get_or_insert_default().mark = decision.mark;

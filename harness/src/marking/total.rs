@@ -14,7 +14,7 @@ impl Total {
 
     /// The weight that makes 100.
     pub fn possible(exercises: &[ExerciseSummary], rules: &Rules) -> f64 {
-        rules.full_weight(exercises.iter().map(|exercise| exercise.weight))
+        rules.full_weight(exercises.iter().map(|exercise| (exercise.weight, exercise.required)))
     }
 
     pub(super) fn less_penalty(mark: f64, percent: f64) -> f64 {
@@ -31,8 +31,7 @@ impl Total {
             }
         }
         // Full marks then add up in the same order as `possible`, and so to exactly the same sum.
-        earned.sort_by(|a, b| b.1.total_cmp(&a.1));
-        earned.truncate(rules.best);
+        rules.keep_best(&mut earned, |(index, points)| (*points, exercises[*index].required));
         let before_penalty =
             earned.iter().map(|(_, points)| points).sum::<f64>() / possible * 100.0;
         let mark = Self::less_penalty(before_penalty, student.record.penalty_percent);

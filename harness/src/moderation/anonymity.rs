@@ -46,10 +46,12 @@ impl Mask {
         Ok(Self { anywhere: any_of(&whole)?, in_comments: any_of(&parts)? })
     }
 
+    /// For writing, in which every word is as in a comment.
+    pub fn apply_to_prose(&self, text: &str) -> String {
+        blank(&self.in_comments, &blank(&self.anywhere, text))
+    }
+
     pub fn apply(&self, text: &str) -> String {
-        let blank = |words: &Regex, text: &str| {
-            words.replace_all(text, format!("${{before}}{MASK}${{after}}")).into_owned()
-        };
         let (mut masked, text) = (String::new(), blank(&self.anywhere, text));
         let mut rest = text.as_str();
         while let Some(start) = rest.as_bytes().windows(2).position(|it| it == b"//" || it == b"/*")
@@ -62,6 +64,10 @@ impl Mask {
         }
         masked + rest
     }
+}
+
+fn blank(words: &Regex, text: &str) -> String {
+    words.replace_all(text, format!("${{before}}{MASK}${{after}}")).into_owned()
 }
 
 #[cfg(test)]

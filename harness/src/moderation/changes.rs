@@ -74,7 +74,10 @@ fn reasons(gradings: Pair<Results>, students: Pair<Student>) -> Vec<String> {
     reasons
         .extend(overriding([&old.overridden, &new.overridden]).map(|why| format!("total: {why}")));
     let weights = gradings.map(|results| {
-        (results.rules.best, Vec::from_iter(results.exercises.iter().map(|each| each.weight)))
+        (
+            results.rules.best,
+            Vec::from_iter(results.exercises.iter().map(|it| (it.weight, it.required))),
+        )
     });
     if weights[0] != weights[1] && outcome(Some(old)) != outcome(Some(new)) {
         reasons.push("total: course changed (weights or `best`)".to_owned());
@@ -145,7 +148,7 @@ fn circumstances(gradings: Pair<Results>, answers: Pair<Answer>) -> Vec<&'static
     let is_compared = answers.iter().all(|answer| answer.counts());
     let causes = [
         (is_course && has_rerun_otherwise, "course changed (mazes, tests, settings or seed)"),
-        (!before.marks_like(after), "course changed (marking rules)"),
+        (!before.marks_like(after) || was.quality != is.quality, "course changed (marking rules)"),
         (was.field != is.field && has_rerun_otherwise && is_compared, "field changed"),
         (bars[0] != bars[1] && is_compared, "benchmark moved"),
     ];

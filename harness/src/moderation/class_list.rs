@@ -1,12 +1,12 @@
 //! The students, groups and exercises that a row of marks may name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::anonymity;
 use crate::base::input::{InputError, Row, nearest};
 use crate::course::Course;
 use crate::intake::{Intake, nearly_equal};
-use crate::results::{HandIn, HandInStatus, Results};
+use crate::results::{Author, HandIn, HandInStatus, Results, Student};
 
 #[derive(Default)]
 pub struct ClassList {
@@ -79,6 +79,10 @@ impl ClassList {
         }
     }
 
+    pub(super) fn exercises(&self) -> &[String] {
+        &self.exercises
+    }
+
     /// The members of their group, or else themselves.
     pub(super) fn sharing_work_with<'a>(&'a self, member: &'a Member) -> &'a [Member] {
         let group = self.group_of.get(&member.0).and_then(|name| self.groups.get(name));
@@ -87,7 +91,11 @@ impl ClassList {
 
     /// The row's student, as the class spells the id.
     pub(super) fn student(&self, row: Row) -> Result<(String, HandInStatus), InputError> {
-        let typed = row.require("student_id")?;
+        self.find(row.require("student_id")?).map_err(|(cause, fix)| row.error(cause, fix))
+    }
+
+    /// By id or anonymous code. An error is its cause and its fix.
+    pub(super) fn find(&self, typed: &str) -> Result<Member, (String, String)> {
         self.students.get(&typed.to_lowercase()).cloned().ok_or_else(|| {
             let fix = if anonymity::is_code(typed) {
                 "copy the code from the worksheet; codes also change with the course's `seed`"
@@ -96,7 +104,7 @@ impl ClassList {
                 did_you_mean(typed, self.students.values().map(|(id, _)| id.as_str()))
                     .unwrap_or("correct the id, add it to roster.csv, or remove the row".into())
             };
-            row.error(format!("`{typed}` is neither on the roster nor among the submissions"), fix)
+            (format!("`{typed}` is neither on the roster nor among the submissions"), fix)
         })
     }
 
@@ -128,9 +136,35 @@ pub(super) fn mark(row: Row) -> Result<Option<f64>, InputError> {
     }
 }
 
+/// For each student, the `rows` that name them. A group's work is read once, under any member's id.
+pub(super) fn by_author<'r, T>(
+    students: &[Student],
+    rows: &'r [T],
+    id_of: impl Fn(&T) -> &String,
+) -> Vec<Vec<&'r T>> {
+    let authors = BTreeMap::from_iter(students.iter().map(|it| (&it.id, it.author())));
+    let mut found: BTreeMap<Author, Vec<&T>> = BTreeMap::new();
+    for (author, row) in rows.iter().filter_map(|row| Some((authors.get(id_of(row))?, row))) {
+        found.entry(*author).or_default().push(row);
+    }
+    students.iter().map(|it| found.get(&it.author()).cloned().unwrap_or_default()).collect()
+}
+
+/// Each hand-in once: a group's under its first member.
+pub(super) fn authors(results: &Results) -> impl Iterator<Item = &Student> {
+    let mut seen = BTreeSet::new();
+    let with_work = results.students.iter().filter(|student| !student.exercises.is_empty());
+    with_work.filter(move |student| seen.insert(student.author()))
+}
+
+/// Whether two markers' names are one.
+pub(super) fn is_same_marker(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
 /// Suggests the ids that `typed` could be a slip for.
 pub fn did_you_mean<'a>(typed: &str, ids: impl Iterator<Item = &'a str>) -> Option<String> {
-    let near: std::collections::BTreeSet<&str> = ids.filter(|id| nearly_equal(id, typed)).collect();
+    let near: BTreeSet<&str> = ids.filter(|id| nearly_equal(id, typed)).collect();
     let near: Vec<&str> = near.into_iter().take(3).collect();
     (!near.is_empty()).then(|| format!("did you mean `{}`?", near.join("` or `")))
 }

@@ -4,18 +4,33 @@
 pub mod anonymity;
 mod changes;
 mod class_list;
+mod collect;
 mod holds;
 mod inspections;
+pub mod line_comments;
 mod overrides;
+mod piece;
 mod policy_changes;
+mod progress;
+mod rubric;
+mod saved_marks;
+mod shares;
+mod sharing;
 mod worksheet;
 
 use std::collections::BTreeMap;
 
 pub use changes::{Change, changes};
 pub use class_list::{ClassList, did_you_mean};
-pub use inspections::{FILE as INSPECTION_FILE, collect, findings};
-pub use worksheet::Worksheet;
+pub use collect::{Collected, REPLACED as REPLACED_FILE, collect, files_to_collect};
+pub use inspections::{FILE as INSPECTION_FILE, findings};
+pub use piece::{Archive, File as PieceFile, Piece};
+pub use progress::Progress;
+pub use rubric::Rubric;
+pub use saved_marks::SavedMarks;
+pub use shares::FILE as SHARES_FILE;
+pub use sharing::{Marker, Sharing, Unit};
+pub use worksheet::{Worksheet, Written};
 
 use crate::base::input::{CourseFiles, InputError};
 use crate::results::{Hold, Results};
@@ -24,7 +39,8 @@ use crate::results::{Hold, Results};
 #[derive(Default)]
 pub struct Decisions {
     overrides: Vec<overrides::Entry>,
-    inspections: Vec<inspections::Entry>,
+    inspections: inspections::Inspections,
+    shares: shares::Shares,
     holds: BTreeMap<String, Vec<Hold>>,
 }
 
@@ -36,7 +52,10 @@ impl Decisions {
             decisions.overrides = overrides::read(&path, class_list)?;
         }
         if let Some(path) = files.find_table(&inspections::TABLE)? {
-            decisions.inspections = inspections::read(&path, class_list)?;
+            decisions.inspections = inspections::Inspections::read(&path, files, class_list)?;
+        }
+        if let Some(path) = files.find_table(&shares::TABLE)? {
+            decisions.shares = shares::Shares::read(&path, class_list)?;
         }
         if let Some(path) = files.find_table(&holds::TABLE)? {
             decisions.holds = holds::read(&path, class_list)?;
@@ -51,8 +70,8 @@ impl Decisions {
     /// Attaches each decision to the work that it is about, for marking to use.
     pub fn apply(&self, results: &mut Results) {
         overrides::attach(&self.overrides, results);
-        let unused = inspections::attach(&self.inspections, results);
-        results.warnings.extend(unused);
+        self.shares.attach(results);
+        self.inspections.attach(results);
         results.warnings.extend(findings(results));
     }
 }

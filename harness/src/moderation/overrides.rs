@@ -44,7 +44,8 @@ pub fn read(path: &Path, class_list: &ClassList) -> Result<Vec<Entry>, InputErro
             return Err(row.error(cause, "keep only the row that applies"));
         }
         let (reason, by) = (row.get("reason").to_owned(), row.get("by").to_owned());
-        let decision = Override { mark, original: None, reason, by };
+        let feedback = row.get("feedback").to_owned();
+        let decision = Override { mark, original: None, reason, by, feedback };
         entries.push(Entry { line: row.line(), whose, target, decision });
     }
     // A member's own comes later, and so replaces the group's.

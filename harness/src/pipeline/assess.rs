@@ -34,7 +34,8 @@ pub fn assess(
     setting: RunMode,
 ) -> Assessed {
     let optional = exercise.weight == 0.0;
-    let answer = Answer { optional, ..Answer::new(&exercise.name, AnswerStatus::Missing) };
+    let blank = Answer::new(&exercise.name, AnswerStatus::Missing);
+    let answer = Answer { optional, by_hand: exercise.is_by_hand(), ..blank };
     let mut assessed = Assessed { answer, files: Sources::new(), program: None };
     if let Err(cause) = guarded(|| assessed.fill(runner, course, exercise, sources, setting)) {
         assessed.answer.needs_attention(cause);
@@ -93,6 +94,9 @@ impl Assessed {
             && course.is_starter(exercise, &program.files);
         (answer.status, answer.code_hash) = (AnswerStatus::Ok, Some(program.hash.clone()));
         answer.essence_hash = Some(exercise.kind.language().essence(&program.code, &program.files));
+        if answer.by_hand {
+            return Ok(());
+        }
         answer.quality = Some(quality(runner, course, exercise, &program)?);
         if setting == RunMode::Alone || exercise.kind.contest().is_none() {
             // Whichever thread asks, guests run in the pool, for which the sandbox is sized.

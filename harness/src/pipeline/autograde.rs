@@ -21,7 +21,7 @@ pub fn markable(course: &Course) -> anyhow::Result<Vec<&Exercise>> {
     let exercises: Vec<_> = course.exercises.iter().filter(|e| e.kind.scheme().absolute).collect();
     ensure!(
         exercises.iter().any(|exercise| exercise.weight > 0.0),
-        "every exercise that carries marks is marked against the class\n  fix: use `botmark grade`"
+        "every exercise that carries marks is marked against the class or by hand\n  fix: use `botmark grade`"
     );
     Ok(exercises)
 }
@@ -42,8 +42,7 @@ impl Autograded {
             let answer = |e: &&Exercise| assess(runner, course, e, &sources, RunMode::Alone).answer;
             student.exercises = exercises.par_iter().map(answer).collect();
         }
-        let summary =
-            |e: &&Exercise| ExerciseSummary::new(&e.name, e.kind_name, e.weight, Scheme::ABSOLUTE);
+        let summary = |e: &&Exercise| ExerciseSummary { scheme: Scheme::ABSOLUTE, ..e.summary() };
         let mut results = Results {
             rules: course.rules.clone(),
             exercises: exercises.iter().map(summary).collect(),

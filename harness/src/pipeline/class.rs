@@ -17,8 +17,7 @@ use crate::marking::mark_class;
 use crate::moderation::Decisions;
 use crate::publication::Publication;
 use crate::results::{
-    self, Answer, AnswerStatus, ExerciseSummary, HandInStatus, Provenance, Results, SourceStore,
-    Student,
+    self, Answer, AnswerStatus, HandInStatus, Provenance, Results, SourceStore, Student,
 };
 use crate::sandbox::{ABI, WASMTIME_VERSION};
 
@@ -102,14 +101,6 @@ pub fn grade(
 
 /// The results of a class with nobody in it.
 fn blank(runner: &Runner, course: &Course, intake: &Intake) -> Results {
-    let summary = |exercise: &Exercise| {
-        ExerciseSummary::new(
-            &exercise.name,
-            exercise.kind_name,
-            exercise.weight,
-            exercise.kind.scheme(),
-        )
-    };
     Results {
         format: results::FORMAT,
         title: course.title.clone(),
@@ -117,7 +108,7 @@ fn blank(runner: &Runner, course: &Course, intake: &Intake) -> Results {
         frozen_by: None,
         rules: course.rules.clone(),
         grades: course.grades.clone(),
-        exercises: course.exercises.iter().map(summary).collect(),
+        exercises: course.exercises.iter().map(Exercise::summary).collect(),
         warnings: intake.warnings.clone(),
         students: Vec::new(),
     }

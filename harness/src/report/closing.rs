@@ -1,7 +1,7 @@
 //! What `grade` says when it has finished.
 
 use super::{count_by_status, marked_totals, text_table};
-use crate::base::arithmetic::{format_mark, mean};
+use crate::base::arithmetic::{counted, format_mark, mean};
 use crate::base::terminal::plain_line;
 use crate::results::{MarkStatus, Results, Student};
 
@@ -40,14 +40,22 @@ pub fn summary(results: &Results) -> String {
     for student in results
         .students
         .iter()
-        .filter(|student| student.status == MarkStatus::NeedsAttention)
+        .filter(|student| student.status == MarkStatus::NeedsAttention && !student.awaits_marker())
         .take(MOST_ROWS)
     {
-        let cause = student.exercises.iter().find(|answer| answer.marks.is_none());
-        let cause = cause
+        let unmarked = student.exercises.iter().filter(|answer| answer.marks.is_none());
+        let cause = unmarked
+            .min_by_key(|answer| answer.by_hand)
             .and_then(|answer| answer.note())
             .unwrap_or_else(|| student.record.notes.join("; "));
         text += &format!("needs attention: {}: {}\n", plain_line(&student.id), plain_line(&cause));
+    }
+    let unread = results.students.iter().filter(|student| student.awaits_marker()).count();
+    if unread > 0 {
+        text += &format!(
+            "needs attention: {} with work to mark by hand; see `botmark inspect`\n",
+            counted(unread, "student")
+        );
     }
     if let Some(number) = results.frozen_by {
         text += &format!("Marked against what publication {number} froze.\n");

@@ -2,6 +2,7 @@
 
 pub mod closing;
 pub mod command;
+pub mod explanation;
 mod pages;
 pub mod self_test;
 pub mod similar_work;
@@ -9,7 +10,7 @@ pub mod text_table;
 
 use std::collections::BTreeMap;
 
-pub use pages::{INDEX, Pages, player, similarity};
+pub use pages::{INDEX, Pages, marker_page, player, similarity};
 
 use crate::results::{MarkStatus, Student};
 

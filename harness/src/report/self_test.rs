@@ -42,6 +42,7 @@ fn render(
         AnswerStatus::NeedsAttention | AnswerStatus::Held => {
             format!("{name}: {}\n", style(plain(attention)).red())
         }
+        AnswerStatus::Ok if answer.by_hand => format!("{name}: found; a marker will read it\n"),
         AnswerStatus::Ok => match answer.absolute {
             Some(score) => format!("{name}: functionality {} of 100\n", format_mark(score)),
             None => format!("{name}: marked against the class; this is practice\n"),

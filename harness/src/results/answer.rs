@@ -17,6 +17,9 @@ pub struct Answer {
     /// The exercise gives feedback but no marks.
     #[serde(default)]
     pub optional: bool,
+    /// Only a marker can give it a mark.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_hand: bool,
     /// Why it needs attention.
     pub attention: Option<String>,
     pub compile_error: Option<CompileError>,
@@ -35,6 +38,9 @@ pub struct Answer {
     pub overridden: Option<Override>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inspections: Vec<Inspection>,
+    /// Who was given it to read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub markers: Vec<String>,
     pub quality: Option<Quality>,
     pub performance: Option<Performance>,
 }
@@ -56,6 +62,7 @@ impl Answer {
             status,
             unchanged: false,
             optional: false,
+            by_hand: false,
             attention: None,
             compile_error: None,
             files: BTreeMap::new(),
@@ -65,6 +72,7 @@ impl Answer {
             marks: None,
             overridden: None,
             inspections: Vec::new(),
+            markers: Vec::new(),
             quality: None,
             performance: None,
         }
@@ -94,9 +102,10 @@ impl Answer {
         }
     }
 
-    /// The marks, if functionality and quality are known: an override alone gives neither.
+    /// The marks, if functionality and quality are known: an override alone gives neither, nor
+    /// does marking by hand.
     pub fn parts(&self) -> Option<&Marks> {
-        self.marks.as_ref().filter(|_| self.status != AnswerStatus::NeedsAttention)
+        self.marks.as_ref().filter(|_| self.status != AnswerStatus::NeedsAttention && !self.by_hand)
     }
 
     /// The quality metrics' mean.
@@ -116,10 +125,16 @@ impl Answer {
         (self.counts() && !marks.is_empty()).then(|| mean(marks))
     }
 
+    /// Whether a marker could read it, and none has.
+    pub fn is_unread(&self) -> bool {
+        self.counts() && self.inspected().is_none()
+    }
+
     /// What the instructor should know of its override and inspections.
     pub fn moderation_notes(&self) -> impl Iterator<Item = String> {
         let unused = match (self.inspections.is_empty(), self.inspected(), self.counts()) {
             (true, ..) | (_, Some(_), _) => None,
+            (_, _, true) if self.by_hand => Some("stale inspection: the work has changed"),
             (_, _, true) => Some("stale inspection: the work has changed, so quality is automatic"),
             (_, _, false) => Some("its inspection does not count"),
         };
@@ -151,6 +166,9 @@ impl Answer {
             AnswerStatus::NeedsAttention => self.attention.clone(),
             AnswerStatus::Held => Some("held".to_owned()),
             AnswerStatus::Ok if self.unchanged => Some("the starter, unchanged".to_owned()),
+            AnswerStatus::Ok if self.by_hand => {
+                (self.is_unread() && self.overridden.is_none()).then(|| "not read yet".to_owned())
+            }
             AnswerStatus::Ok => {
                 let faults: BTreeSet<&str> =
                     self.performance.as_ref()?.faults().map(|fault| fault.name.as_str()).collect();

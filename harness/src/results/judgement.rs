@@ -12,9 +12,12 @@ pub struct Override {
     pub original: Option<f64>,
     pub reason: String,
     pub by: String,
+    /// The reason that the student is given.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub feedback: String,
 }
 
-/// One marker's reading of one answer's quality.
+/// One marker's reading of one answer: of its quality, or of all of one that is marked by hand.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inspection {
     pub mark: f64,
@@ -25,6 +28,29 @@ pub struct Inspection {
     pub source_hash: String,
     /// The work has changed since it was read, so this mark does not count.
     pub stale: bool,
+    /// A summary for the student.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub feedback: String,
+    /// The ids of the rubric's items that were applied, if `mark` comes from the rubric.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub items: Option<Vec<String>>,
+    /// Added to the rubric's points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub line_comments: Vec<LineComment>,
+}
+
+/// A marker's words on one line.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LineComment {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+    /// The id of the rubric's item that the line earned.
+    pub item: Option<String>,
+    pub for_staff: bool,
 }
 
 /// Work that is set aside: it has no mark, and no part in any benchmark or contest.

@@ -14,6 +14,8 @@ impl Scheme {
     /// Nothing depends on the class.
     pub const ABSOLUTE: Self =
         Self { absolute: true, comparative: None, comparative_quality: false };
+    /// There is no functionality, and a marker gives the whole mark.
+    pub const BY_HAND: Self = Self { absolute: false, ..Self::ABSOLUTE };
 }
 
 /// How a score's share of the benchmark becomes a mark.

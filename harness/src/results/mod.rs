@@ -7,6 +7,7 @@ mod attachments;
 mod benchmarks;
 mod compile_error;
 mod disclosure;
+mod documents;
 mod fault;
 mod grades;
 mod hand_in;
@@ -19,6 +20,7 @@ mod provenance;
 mod publication;
 mod quality;
 mod receipt;
+mod rubric;
 mod rules;
 mod similarity;
 mod source_store;
@@ -36,10 +38,11 @@ pub use attachments::{Attachments, Clip};
 pub use benchmarks::Benchmarks;
 pub use compile_error::{CompileError, Site};
 pub use disclosure::{Disclosure, Hidden};
+pub use documents::{DocumentIndex, StoredDocument};
 pub use fault::{Fault, Place};
 pub use grades::Grades;
 pub use hand_in::{HandIn, HandInStatus, Waiver};
-pub use judgement::{Hold, Inspection, Override};
+pub use judgement::{Hold, Inspection, LineComment, Override};
 pub use lateness::{Charge, Lateness, Period, Rate, SlipDays};
 pub use marks::{Curve, Marks, Part, Scheme, Total};
 pub use performance::{Audience, Case, ConcealedFault, Figures, Measure, Performance, Table};
@@ -47,11 +50,13 @@ pub use provenance::{Provenance, changes_in};
 pub use publication::{BuiltIns, Checksums, Manifest, ResolvedCourse, Seat};
 pub use quality::{Finding, Metric, Quality};
 pub use receipt::Receipt;
+pub use rubric::{Choose, Criterion, Item};
 pub use rules::Rules;
 pub use similarity::{Cluster, Exhibit, Favour, Pair, Passage, Similarity};
 pub use source_store::SourceStore;
 pub use student_view::{
-    AnswerView, CaseDetails, CaseView, Comparison, ExerciseView, HandInView, StudentView,
+    AnswerView, CaseDetails, CaseView, Comparison, ExerciseView, HandInView, ReadingView,
+    StudentView,
 };
 pub use terms::Terms;
 pub use write::write;
@@ -91,6 +96,15 @@ pub struct ExerciseSummary {
     pub name: String,
     pub kind: String,
     pub weight: f64,
+    /// It counts whether or not it is among a student's best.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub required: bool,
+    /// Quality's share, where it is not the course's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quality: Option<f64>,
+    /// Empty unless a marker has used it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rubric: Vec<Criterion>,
     pub scheme: Scheme,
     pub benchmarks: Benchmarks,
     /// A hash of the programs that met, in a contest.
@@ -159,6 +173,9 @@ impl ExerciseSummary {
             name,
             kind,
             weight,
+            required: false,
+            quality: None,
+            rubric: Vec::new(),
             scheme,
             benchmarks: Benchmarks::default(),
             field: None,
@@ -166,6 +183,11 @@ impl ExerciseSummary {
             identical: Vec::new(),
             favours: Vec::new(),
         }
+    }
+
+    /// The `course`'s rules, with this exercise's own in their place.
+    pub fn rules(&self, course: &Rules) -> Rules {
+        Rules { quality: self.quality.unwrap_or(course.quality), ..course.clone() }
     }
 }
 
@@ -194,6 +216,14 @@ impl Student {
 
     pub fn answer(&self, exercise: &str) -> Option<&Answer> {
         self.exercises.iter().find(|answer| answer.name == exercise)
+    }
+
+    /// Whether all that keeps them from a total is that nobody has read their work.
+    pub fn awaits_marker(&self) -> bool {
+        let mut unmarked = self.exercises.iter().filter(|it| it.marks.is_none() && !it.optional);
+        self.status == MarkStatus::NeedsAttention
+            && self.standing == HandInStatus::Accepted
+            && unmarked.all(|answer| answer.by_hand && answer.counts())
     }
 
     /// Everything about this student that the instructor should see beside the mark.

@@ -118,6 +118,12 @@ impl Results {
             if was.weight != is.weight {
                 terms.push(format!("the weight of `{name}` ({} -> {})", was.weight, is.weight));
             }
+            if was.required != is.required {
+                terms.push(format!("whether `{name}` is required"));
+            }
+            if was.quality != is.quality {
+                terms.push(format!("quality's share of `{name}`"));
+            }
         }
         terms
     }

@@ -39,10 +39,19 @@ impl Default for Rules {
 }
 
 impl Rules {
-    /// The most that exercises of these weights can add up to.
-    pub fn full_weight(&self, weights: impl Iterator<Item = f64>) -> f64 {
-        let mut weights: Vec<f64> = weights.collect();
-        weights.sort_by(|a, b| b.total_cmp(a));
-        weights.iter().take(self.best).sum()
+    /// The most that exercises can add up to, given each one's weight and whether it is required.
+    pub fn full_weight(&self, weights: impl Iterator<Item = (f64, bool)>) -> f64 {
+        let mut weights = Vec::from_iter(weights);
+        self.keep_best(&mut weights, |it| *it);
+        weights.iter().map(|(weight, _)| weight).sum()
+    }
+
+    /// Leaves the exercises that count: those that are required, then those with the most points.
+    pub fn keep_best<T>(&self, all: &mut Vec<T>, points_and_required: impl Fn(&T) -> (f64, bool)) {
+        all.sort_by(|a, b| {
+            let (a, b) = (points_and_required(a), points_and_required(b));
+            b.1.cmp(&a.1).then(b.0.total_cmp(&a.0))
+        });
+        all.truncate(self.best);
     }
 }

@@ -1,5 +1,5 @@
 // What every page has: small DOM builders, and tables that sort.
-/* exported byId, prose, stackLanes */
+/* exported byId, prose, stackLanes, unpack */
 
 /** @type {(id: string) => any} */
 const byId = (id) => document.getElementById(id);
@@ -16,6 +16,15 @@ function element(tag, className, ...children) {
   if (className) made.className = className;
   made.append(...children);
   return made;
+}
+
+/**
+ * @param {string} packed JSON, gzipped, in base64.
+ * @returns {Promise<any>}
+ */
+function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
 /**

@@ -1,15 +1,6 @@
 // Play, pause, scrub and keys.
-/* global byId, Panel, plain, Scene, stackLanes, Stage */
+/* global byId, Panel, plain, Scene, stackLanes, Stage, unpack */
 /* exported Player */
-
-/**
- * @param {string} clip JSON, gzipped, in base64.
- * @returns {Promise<Recording|GameRecording|{text: string}>}
- */
-function unpack(clip) {
-  const bytes = Uint8Array.from(atob(clip), (character) => character.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
 
 class Player {
   /** @param {() => boolean} isShown Whether keys are meant for the player. */

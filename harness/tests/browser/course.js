@@ -39,9 +39,14 @@ export class Course {
   }
 
   run(...args) {
+    return this.exits(0, ...args);
+  }
+
+  exits(status, ...args) {
     const env = { BOTMARK_CACHE: path.join(scratch, "cache"), ...process.env };
     const ran = spawnSync(process.env.BOTMARK, args, { cwd: this.root, env, encoding: "utf8" });
-    if (ran.status !== 0) throw new Error(`botmark ${args}: ${ran.error ?? ran.stdout + ran.stderr}`);
+    if (ran.status !== status) throw new Error(`botmark ${args}: ${ran.error ?? ran.stdout + ran.stderr}`);
+    return ran.stdout;
   }
 
   url(inside) {

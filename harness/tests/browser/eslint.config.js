@@ -2,7 +2,7 @@ import js from "@eslint/js";
 
 const given = (names) => Object.fromEntries(names.split(/\s+/).map((name) => [name, "readonly"]));
 const browser = given(`addEventListener atob Blob clearTimeout DecompressionStream document DOMParser
-  getSelection history localStorage location Option performance requestAnimationFrame ResizeObserver
+  getSelection history indexedDB localStorage location Option performance requestAnimationFrame ResizeObserver
   Response sessionStorage setTimeout URL`);
 
 export default [

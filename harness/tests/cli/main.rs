@@ -4,6 +4,7 @@
 mod benchmarks;
 mod broker;
 mod broker_matrix;
+mod by_hand;
 mod game;
 mod game_faults;
 mod grade;

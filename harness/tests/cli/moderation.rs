@@ -122,7 +122,9 @@ fn inspections_go_from_worksheet_to_mark_and_lapse_when_the_work_changes() {
     assert!(course.read("inspection.csv").contains("\nCD;60;greedy;u0000003\r\n"));
     assert!(course.read("inspection.csv").contains("AB;80;greedy;u0000002;'=tidy;"));
     course.write(sheet, filled.replace(",80,", ",81,"));
-    course.run(&["inspect", "--collect", sheet]).exits(2).says("already has this marker's 80.00");
+    course.run(&["inspect", "--collect", sheet]).exits(0).says("revised, 80.00 -> 81.00");
+    course.write(sheet, &filled);
+    course.run(&["inspect", "--collect", sheet]).exits(0).says("2 revised");
     course.run(&["inspect"]).exits(0).says("0 to read");
 
     let absolute = |student: usize| {

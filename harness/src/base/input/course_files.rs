@@ -131,6 +131,19 @@ impl CourseFiles {
         Ok(Some(chosen.clone()))
     }
 
+    /// [`Self::find_document`], for a name that a course may use for something else: `brief.txt`
+    /// gets a warning and no error.
+    pub fn find_common_document(&self, wanted: &str) -> Result<Option<PathBuf>, InputError> {
+        let ending = wanted.rfind('.').map_or("", |dot| &wanted[dot..]);
+        self.find_document(wanted).or_else(|error| {
+            if name(&error.file).to_lowercase().contains(ending) {
+                return Err(error);
+            }
+            self.warn_unread(&error.file, &format!("save it as plain text named {wanted}"));
+            Ok(None)
+        })
+    }
+
     /// `message`, which may start with a table's usual name, as in `roster.csv:4: `, with the name
     /// that its workbook has.
     pub fn with_real_name(&self, message: &str) -> String {

@@ -21,7 +21,7 @@ mod versioned;
 mod workbook;
 
 pub use bounded::{percent, whole};
-pub use cell::inert;
+pub use cell::{inert, inert_lines, unguarded};
 pub use course_files::{CourseFiles, CourseTable};
 pub use date::WrittenTime;
 pub use error::InputError;

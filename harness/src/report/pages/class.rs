@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::similarity::Overview;
 use crate::base::arithmetic::{format_mark, mean};
+use crate::moderation::Progress;
 use crate::report::{count_by_status, marked_totals};
 use crate::results::{
     Answer, Case, CompileError, ExerciseSummary, Favour, MarkStatus, Provenance, Results,
@@ -33,7 +34,17 @@ pub struct View<'a> {
     similarity: Option<Overview<'a>>,
     /// The work has changed since it was compared.
     is_similarity_stale: bool,
-    has_moodle_zip: bool,
+    progress: Progress<'a>,
+    zips: Zips<'a>,
+}
+
+/// Which zips of feedback there are.
+#[derive(Serialize)]
+pub struct Zips<'a> {
+    pub moodle: bool,
+    pub canvas: bool,
+    /// Students from Canvas whose feedback cannot go back that way.
+    pub not_in_canvas: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -47,6 +58,7 @@ struct Row<'a> {
     /// Each exercise's mark, and whether it counts.
     marks: Vec<(Option<f64>, bool)>,
     notes: String,
+    awaits_marker: bool,
     /// Its slips' keys, for the filter.
     slips: Vec<String>,
 }
@@ -90,11 +102,7 @@ struct Slip<'a> {
     students: usize,
 }
 
-pub fn view<'a>(
-    results: &'a Results,
-    similar: Option<&'a Similarity>,
-    has_moodle_zip: bool,
-) -> View<'a> {
+pub fn view<'a>(results: &'a Results, similar: Option<&'a Similarity>, zips: Zips<'a>) -> View<'a> {
     let work = results.students.iter().filter_map(|it| Some((&*it.id, it.work_hash.as_deref()?)));
     let students = &results.students;
     let exercise = |(index, summary)| {
@@ -116,7 +124,8 @@ pub fn view<'a>(
         similarity: similar.map(|it| Overview::of(it, SIMILAR_PAIRS)),
         is_similarity_stale: similar
             .is_some_and(|it| it.class_hash != Similarity::hash_of_class(work)),
-        has_moodle_zip,
+        progress: Progress::of(results),
+        zips,
     }
 }
 
@@ -136,6 +145,7 @@ fn row(student: &Student, exercises: usize) -> Row<'_> {
         section: student.record.section.as_deref(),
         marks: (0..exercises).map(|index| mark(index).unwrap_or((None, true))).collect(),
         notes: student.notes().join("; "),
+        awaits_marker: student.awaits_marker(),
         slips: slips(student)
             .into_iter()
             .map(|(exercise, name)| format!("{exercise}/{name}"))

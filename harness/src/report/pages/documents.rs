@@ -5,8 +5,9 @@ use serde::Serialize;
 use super::staging::Staging;
 use crate::base::digest::hash;
 use crate::intake::Work;
+use crate::results::{DocumentIndex, StoredDocument};
 
-pub const FOLDER: &str = "documents";
+pub const FOLDER: &str = DocumentIndex::FOLDER;
 
 /// Any other file, HTML and SVG above all, is stored as `.txt`, and so is shown as text.
 const INERT: [&str; 12] =
@@ -22,9 +23,19 @@ pub struct Document {
     path: String,
     size: String,
     /// The hash that names the copy, unless the file could not be read.
-    pub stored: Option<String>,
+    stored: Option<String>,
     extension: &'static str,
     text: Option<String>,
+}
+
+impl Document {
+    pub fn into_stored(self) -> Option<StoredDocument> {
+        Some(StoredDocument {
+            path: self.path,
+            hash: self.stored?,
+            extension: self.extension.into(),
+        })
+    }
 }
 
 pub fn stage(staging: &Staging, work: &Work) -> anyhow::Result<Vec<Document>> {

@@ -1,13 +1,17 @@
 //! The HTML reports: the class's page, and for each student a page and a feedback file.
 
+mod canvas;
 mod cases;
 mod class;
 mod documents;
 mod feedback;
+mod feedback_zip;
 mod highlight;
 mod listing;
+pub mod marker_page;
 mod moodle;
 pub mod player;
+mod reading;
 pub mod similarity;
 mod staging;
 mod student;
@@ -22,8 +26,10 @@ use crate::base::cache::Cache;
 use crate::base::progress;
 use crate::intake::{Intake, Work};
 use crate::results::{
-    Attachments, Clip, Disclosure, Results, Similarity, SourceStore, Student, StudentView,
+    Attachments, Clip, Disclosure, DocumentIndex, Results, Similarity, SourceStore, StoredDocument,
+    Student, StudentView,
 };
+use documents::Document;
 use highlight::Colours;
 use staging::Staging;
 use student::Page;
@@ -37,7 +43,8 @@ const FEEDBACK: &str = "feedback";
 pub struct Pages {
     staging: Staging,
     documents: BTreeSet<String>,
-    has_moodle_zip: bool,
+    /// The zips of feedback that this class has no use for.
+    unwanted: Vec<&'static str>,
 }
 
 impl Pages {
@@ -72,9 +79,9 @@ impl Pages {
             let page = feedback::render(&templates, &view, &colours)?;
             staging.put(&format!("{FEEDBACK}/{}.html", student.id), page.as_bytes())?;
             bar.inc(1);
-            anyhow::Ok(Vec::from_iter(documents.into_iter().filter_map(|document| document.stored)))
+            anyhow::Ok(Vec::from_iter(documents.into_iter().filter_map(Document::into_stored)))
         };
-        let documents: Vec<Vec<String>> = results
+        let documents: Vec<Vec<StoredDocument>> = results
             .students
             .par_iter()
             .enumerate()
@@ -82,11 +89,23 @@ impl Pages {
             .map(write)
             .collect::<Result<_, _>>()?;
 
-        let has_moodle_zip = moodle::pack(&staging, results)?;
-        let page =
-            templates.render("class.html", "", &class::view(results, similar, has_moodle_zip))?;
+        let ids = results.students.iter().map(|student| student.id.clone());
+        let students = ids.zip(documents).filter(|(_, own)| !own.is_empty()).collect();
+        let index = DocumentIndex { format: DocumentIndex::FORMAT, students };
+        staging.put(DocumentIndex::FILE, &serde_json::to_vec_pretty(&index)?)?;
+
+        let (in_canvas_zip, not_in_canvas) = canvas::pack(&staging, results)?;
+        let zips = class::Zips {
+            moodle: moodle::pack(&staging, results)?,
+            canvas: in_canvas_zip > 0,
+            not_in_canvas,
+        };
+        let unwanted = [(moodle::FILE, zips.moodle), (canvas::FILE, zips.canvas)].into_iter();
+        let unwanted = unwanted.filter(|(_, exists)| !exists).map(|(name, _)| name).collect();
+        let page = templates.render("class.html", "", &class::view(results, similar, zips))?;
         staging.put(INDEX, page.as_bytes())?;
-        Ok(Self { staging, documents: documents.into_iter().flatten().collect(), has_moodle_zip })
+        let documents = index.students.into_values().flatten().map(|it| it.hash).collect();
+        Ok(Self { staging, documents, unwanted })
     }
 
     /// Puts the pages in place, then removes what we wrote for work that is gone.
@@ -103,9 +122,6 @@ impl Pages {
         let sources: BTreeSet<&str> =
             answers.flat_map(|answer| answer.files.values()).map(String::as_str).collect();
         staging.sweep(SourceStore::FOLDER, |hash| sources.contains(hash), is_named_by_hash)?;
-        if !self.has_moodle_zip {
-            moodle::withdraw(staging)?;
-        }
-        Ok(())
+        Ok(self.unwanted.iter().try_for_each(|name| feedback_zip::withdraw(staging, name))?)
     }
 }

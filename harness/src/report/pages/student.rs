@@ -7,6 +7,7 @@ use super::cases::{self, Row};
 use super::documents::Document;
 use super::highlight::Colours;
 use super::listing::{self, Listing, Remark};
+use super::reading::{self, Reading};
 use crate::marking::{Derivation, Step};
 use crate::report::command;
 use crate::results::{
@@ -45,6 +46,7 @@ pub struct Page<'a> {
     total: Option<f64>,
     group: Option<&'a str>,
     grade: Option<&'a str>,
+    override_feedback: &'a str,
     handed_in: Option<&'a str>,
     notes: Vec<String>,
     steps: Vec<Step>,
@@ -77,6 +79,11 @@ struct Work<'a> {
     mark: Option<f64>,
     parts: Option<&'a Marks>,
     overridden: bool,
+    override_feedback: &'a str,
+    readings: Vec<Reading<'a>>,
+    /// It is marked by hand, and waits for its marker.
+    is_unread: bool,
+    quality_reason: Option<String>,
     counted: bool,
     steps: Vec<Step>,
     compile_error: Option<&'a str>,
@@ -101,11 +108,19 @@ impl<'a> Page<'a> {
         documents: &'a [Document],
     ) -> Self {
         let student = &results.students[place];
-        let view = StudentView::new(results, student, attachments, Hidden::Everything);
+        let mut view = StudentView::new(results, student, attachments, Hidden::Everything);
+        for ((_, shown), answer) in view.exercises.iter_mut().zip(&student.exercises) {
+            for (reading, whole) in shown.readings.iter_mut().zip(answer.current_inspections()) {
+                reading.line_comments = whole.line_comments.iter().collect();
+            }
+        }
         let derivation = Derivation::for_staff(&view, student);
         let mut page = Self::new(&view, derivation, colours, PageLimits::AMPLE);
         let answers = student.exercises.iter().zip(attachments);
         for (work, (answer, attachments)) in page.exercises.iter_mut().zip(answers) {
+            for (reading, whole) in work.readings.iter_mut().zip(answer.current_inspections()) {
+                (reading.marker, reading.note) = (&whole.marker, &whole.comment);
+            }
             let Some(performance) = &answer.performance else { continue };
             work.tables = performance.tables.iter().collect();
             for (index, (row, case)) in work.cases.iter_mut().zip(&performance.cases).enumerate() {
@@ -139,7 +154,7 @@ impl<'a> Page<'a> {
     ) -> Self {
         let mut clip_bytes_left = limits.clips;
         let mut exercises = Vec::new();
-        for (answer, (_, steps)) in view.answers().zip(derivation.exercises) {
+        for ((exercise, answer), (_, steps)) in view.exercises.iter().zip(derivation.exercises) {
             let mut rows = cases::rows(&answer.cases);
             for (row, case) in rows.iter_mut().zip(&answer.cases) {
                 // A student has neither the marking seed nor the hidden cases, so theirs runs afresh.
@@ -149,7 +164,8 @@ impl<'a> Page<'a> {
                 row.clip = case.details.clip.filter(|clip| clip.len() <= clip_bytes_left);
                 clip_bytes_left -= row.clip.map_or(0, str::len);
             }
-            let (listings, findings) = listing::listings(answer, colours, limits.source);
+            let (listings, findings) =
+                listing::listings(answer, &exercise.rubric, colours, limits.source);
             exercises.push(Work {
                 name: answer.name,
                 status: answer.status,
@@ -157,6 +173,14 @@ impl<'a> Page<'a> {
                 mark: answer.mark,
                 parts: answer.parts.filter(|_| answer.counts),
                 overridden: answer.is_overridden,
+                override_feedback: answer.override_feedback,
+                readings: answer
+                    .readings
+                    .iter()
+                    .map(|it| Reading::new(it, &exercise.rubric))
+                    .collect(),
+                is_unread: answer.by_hand && answer.counts && answer.mark.is_none(),
+                quality_reason: reading::quality_reason(answer, exercise, view.rules),
                 counted: view.total.is_none() || view.counts(answer.name),
                 steps,
                 compile_error: answer.compile_error,
@@ -175,6 +199,7 @@ impl<'a> Page<'a> {
             total: view.total,
             group: view.hand_in.group,
             grade: view.grade,
+            override_feedback: view.override_feedback,
             handed_in: view.hand_in.time,
             notes: view.hand_in.notes.clone(),
             steps: derivation.total,

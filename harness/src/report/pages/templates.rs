@@ -7,7 +7,7 @@ use minijinja::{Environment, HtmlEscape, State, escape_formatter};
 use regex::Regex;
 use serde::Serialize;
 
-use crate::base::arithmetic::format_mark;
+use crate::base::arithmetic::{figure, format_mark};
 use crate::base::digest::hash;
 use crate::base::terminal::plain;
 
@@ -31,6 +31,7 @@ impl Templates {
             }
         }
         engine.add_filter("mark", |mark: Option<f64>| mark.map_or("–".to_owned(), format_mark));
+        engine.add_filter("figure", figure);
         engine.add_filter("prose", |state: &State, text: Option<&str>| {
             Value::from_safe_string(with_code(&shown(state, text.unwrap_or_default())))
         });

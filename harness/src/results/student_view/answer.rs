@@ -1,5 +1,6 @@
 //! What a student may see of their work on one exercise.
 
+use super::reading::{self, ReadingView};
 use crate::base::Sources;
 use crate::base::arithmetic::weighted_mean;
 use crate::results::{
@@ -14,6 +15,7 @@ pub struct AnswerView<'a> {
     pub status: AnswerStatus,
     pub unchanged: bool,
     pub optional: bool,
+    pub by_hand: bool,
     /// Whether it can earn marks.
     pub counts: bool,
     /// Why it earns nothing, where that is the student's doing.
@@ -23,10 +25,12 @@ pub struct AnswerView<'a> {
     /// Before any override.
     pub earned: Option<f64>,
     pub is_overridden: bool,
-    /// `None` while it needs attention.
+    /// Why, in words meant for the student.
+    pub override_feedback: &'a str,
+    /// `None` while it needs attention, and if it is marked by hand.
     pub parts: Option<&'a Marks>,
-    /// How many markers' inspections count.
-    pub inspections: usize,
+    /// One for each marker who has read this version.
+    pub readings: Vec<ReadingView<'a>>,
     pub sources: Option<&'a Sources>,
     pub compile_error: Option<&'a str>,
     pub compile_faults: &'a [Fault],
@@ -96,13 +100,15 @@ impl<'a> AnswerView<'a> {
             status: answer.status,
             unchanged: answer.unchanged,
             optional: answer.optional,
+            by_hand: answer.by_hand,
             counts: answer.counts(),
             shortfall: falls_short.then(|| answer.note()).flatten(),
             mark: answer.marks.as_ref().map(|marks| marks.mark),
             earned: answer.earned(),
             is_overridden: answer.overridden.is_some(),
+            override_feedback: answer.overridden.as_ref().map_or("", |it| &it.feedback),
             parts: answer.parts(),
-            inspections: answer.current_inspections().count(),
+            readings: reading::of(answer),
             sources: attachments.map(|attachments| &attachments.sources),
             compile_error: error.map(|error| error.text.as_str()),
             compile_faults: error.map_or(&[], |error| &error.faults),

@@ -1,20 +1,22 @@
 //! All that a student may see of a marking. Whatever is sent to a student is rendered from this.
 //!
 //! A stored field is secret until it is listed here. There is no place for the seed, a classmate,
-//! a marker's name or comment, the reason for an override or a waiver, a staff table, a kind's raw detail, or the
+//! a marker's name or note for staff, the staff's reason for an override or a waiver, a staff table, a kind's raw detail, or the
 //! cause of attention.
 
 mod answer;
 mod notes;
+mod reading;
 #[cfg(test)]
 mod tests;
 
 pub use answer::{AnswerView, CaseDetails, CaseView, Comparison};
+pub use reading::ReadingView;
 
 use super::{
-    Attachments, Benchmarks, Charge, ExerciseSummary, Fault, Finding, Grades, HandInStatus, Hidden,
-    Lateness, MarkStatus, Marks, Metric, Part, Place, Provenance, Quality, Rate, Results, Rules,
-    Scheme, SlipDays, Student, Table, Total,
+    Attachments, Benchmarks, Charge, Criterion, ExerciseSummary, Fault, Finding, Grades,
+    HandInStatus, Hidden, Item, Lateness, LineComment, MarkStatus, Marks, Metric, Part, Place,
+    Provenance, Quality, Rate, Results, Rules, Scheme, SlipDays, Student, Table, Total,
 };
 
 #[derive(Debug)]
@@ -37,6 +39,8 @@ pub struct StudentView<'a> {
     /// Before any override. `None` when only a person can say.
     pub earned: Option<Total>,
     pub is_overridden: bool,
+    /// Why, in words meant for the student.
+    pub override_feedback: &'a str,
     /// In the course's order. Empty unless the work was accepted.
     pub exercises: Vec<(ExerciseView, AnswerView<'a>)>,
 }
@@ -60,6 +64,10 @@ pub struct HandInView<'a> {
 pub struct ExerciseView {
     pub name: String,
     pub weight: f64,
+    pub required: bool,
+    /// In percent.
+    pub quality_share: f64,
+    pub rubric: Vec<Criterion>,
     pub scheme: Scheme,
     /// How many answers set the benchmarks.
     pub benchmark_answers: usize,
@@ -84,6 +92,9 @@ impl<'a> StudentView<'a> {
             let exercise = ExerciseView {
                 name: exercise.name.clone(),
                 weight: exercise.weight,
+                required: exercise.required,
+                quality_share: exercise.rules(&results.rules).quality,
+                rubric: exercise.rubric.clone(),
                 scheme: exercise.scheme,
                 benchmark_answers: attempts,
                 quality_benchmark: quality,
@@ -99,7 +110,9 @@ impl<'a> StudentView<'a> {
             rules: &results.rules,
             grades: &results.grades,
             frozen_by: results.frozen_by,
-            full_weight: results.rules.full_weight(results.exercises.iter().map(|it| it.weight)),
+            full_weight: results
+                .rules
+                .full_weight(results.exercises.iter().map(|it| (it.weight, it.required))),
             id: &student.id,
             name: student.name.as_deref(),
             status: student.status,
@@ -118,6 +131,7 @@ impl<'a> StudentView<'a> {
             grade: student.grade.as_deref(),
             earned: earned(student),
             is_overridden: student.overridden.is_some(),
+            override_feedback: student.overridden.as_ref().map_or("", |it| &it.feedback),
             exercises: exercises.enumerate().map(exercise).collect(),
         }
     }
@@ -155,6 +169,9 @@ const _: () = {
         Part { absolute, comparative, mark }
         Quality { score, metrics, findings }
         Metric { name, score }
+        Criterion { name, choose, start, items }
+        Item { id, points, text }
+        LineComment { file, line, text, item, for_staff }
         Finding { metric, file, line, message, hint }
         Table { title, audience, columns, rows }
         Scheme { absolute, comparative, comparative_quality }

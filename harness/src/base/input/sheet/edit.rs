@@ -1,8 +1,10 @@
 //! Changing a table without losing anything else that it holds.
 
+use std::collections::BTreeMap;
+
 use super::records::{RawRow, raw_cells};
-use super::{Sheet, key, position};
-use crate::base::input::inert;
+use super::{Row, Sheet, key, position};
+use crate::base::input::{InputError, inert_lines};
 
 impl Sheet {
     /// The file with new text in one column of the rows that start on the given lines. Every other
@@ -20,6 +22,41 @@ impl Sheet {
             Some((start..start + old.len(), self.delimiter().to_string().repeat(lacking) + &cell))
         };
         self.saved.edited(self.records.iter().filter_map(edit))
+    }
+
+    /// The table with other `cells` in these `columns`, by the place of their row from 0. Its other
+    /// columns stay, and any of these that it lacked is added.
+    pub fn with_cells(
+        &self,
+        columns: &[&str],
+        cells: &BTreeMap<usize, Vec<String>>,
+    ) -> anyhow::Result<Self> {
+        let parse = |bytes: Vec<u8>| Self::parse(&self.path, &bytes, columns);
+        let mut table = parse(Self::extended(Some(self), columns, [])?)?;
+        for (at, name) in columns.iter().enumerate() {
+            let Some(column) = table.column(name) else { continue };
+            let on_line = |(place, row): (&usize, &Vec<String>)| {
+                Some((table.records.get(*place)?.line, inert_lines(row.get(at)?)))
+            };
+            let by_line = BTreeMap::from_iter(cells.iter().filter_map(on_line));
+            table = parse(table.rewritten(column, |line| by_line.get(&line).cloned()))?;
+        }
+        Ok(table)
+    }
+
+    /// The table without the rows that `is_dropped` picks. It was found by these `columns`.
+    pub fn without_rows(
+        &self,
+        columns: &[&str],
+        is_dropped: impl Fn(Row) -> bool,
+    ) -> Result<Self, InputError> {
+        let with_line_end = |row: Row| {
+            let rest = self.saved.text[row.record.span.end..].trim_start_matches(['\r', '\n']);
+            (row.record.span.start..self.saved.text.len() - rest.len(), String::new())
+        };
+        let bytes =
+            self.saved.edited(self.rows().filter(|row| is_dropped(*row)).map(with_line_end));
+        Self::parse(&self.path, &bytes, columns)
     }
 
     /// `file`, or a new one, with `rows` at its end and any of their `columns` that it lacked. Its
@@ -51,7 +88,7 @@ impl Sheet {
             .from_writer(text.into_bytes());
         for row in rows {
             let mut cells = vec![String::new(); keys.len()];
-            places.iter().zip(row).for_each(|(&place, cell)| cells[place] = inert(&cell));
+            places.iter().zip(row).for_each(|(&place, cell)| cells[place] = inert_lines(&cell));
             csv.write_record(cells)?;
         }
         let bytes = csv.into_inner().map_err(|error| error.into_error())?;

@@ -1,0 +1,78 @@
+//! The course's own `BRIEF.md` and `briefs/NAME.md`, which replace or extend ours.
+
+use std::path::Path;
+
+use minijinja::value::Serde;
+use minijinja::{Environment, UndefinedBehavior};
+use serde_json::{Map, Value};
+
+use crate::base::input::{InputError, nearest, read_text};
+use crate::base::terminal::warn_once;
+use crate::course::{Course, Exercise};
+
+const FOLDER: &str = "briefs";
+const SIZE_LIMIT: u64 = 1 << 20;
+
+/// The whole brief. `fields` are those that `ours` was filled in from.
+pub fn of_course(course: &Course, ours: String, fields: &Value) -> Result<String, InputError> {
+    let entries = course.root.join(FOLDER).read_dir().into_iter().flatten().flatten();
+    for name in entries.map(|entry| entry.file_name().to_string_lossy().to_lowercase()) {
+        if name.strip_suffix(".md").is_some_and(|stem| course.exercise(stem).is_err()) {
+            warn_once(&format!("{FOLDER}/{name} is not read, as no exercise has that name"));
+        }
+    }
+    let Some(path) = course.files.find_common_document("brief.md")? else { return Ok(ours) };
+    let mut fields = fields.as_object().cloned().unwrap_or_default();
+    let settings = course.exercises.iter().map(|it| (it.name.clone(), settings(it).into()));
+    fields.insert("exercise".to_owned(), Map::from_iter(settings).into());
+    fill_in(&path, ours, fields)
+}
+
+/// One exercise's section.
+pub fn of_exercise(course: &Course, exercise: &Exercise) -> anyhow::Result<String> {
+    let ours = exercise.kind.brief(&exercise.file)?;
+    // Exercises' names may be a letter apart, so no near miss is looked for.
+    let wanted = format!("{}.md", exercise.name);
+    let mut entries = course.root.join(FOLDER).read_dir().into_iter().flatten().flatten();
+    Ok(match entries.find(|entry| entry.file_name().eq_ignore_ascii_case(&wanted)) {
+        Some(entry) => fill_in(&entry.path(), ours, settings(exercise))?,
+        None => ours,
+    })
+}
+
+/// Those that the kit's `assignment.toml` would give away anyway.
+fn settings(exercise: &Exercise) -> Map<String, Value> {
+    let mut settings = exercise.kind.terms().settings.clone();
+    settings.retain(|key, _| !key.starts_with("hidden"));
+    settings.insert("name".to_owned(), exercise.name.as_str().into());
+    settings.insert("file".to_owned(), exercise.file.as_str().into());
+    settings
+}
+
+fn fill_in(
+    path: &Path,
+    ours: String,
+    mut fields: Map<String, Value>,
+) -> Result<String, InputError> {
+    let text = read_text(path, SIZE_LIMIT)?;
+    fields.insert("brief".to_owned(), ours.trim_end().into());
+    let mut engine = Environment::new();
+    engine.set_undefined_behavior(UndefinedBehavior::Strict);
+    let filled = engine.render_str(&text, Serde(&fields)).map_err(|error| {
+        let place = error.range().and_then(|range| text.get(range)).unwrap_or_default();
+        let names = Vec::from_iter(fields.keys().map(String::as_str));
+        let raw = "to show braces as they are, put them between {% raw %} and {% endraw %}";
+        let (cause, fix) = match (error.kind(), nearest(place, names.iter().copied())) {
+            (minijinja::ErrorKind::UndefinedError, near) => (
+                format!("`{place}` is nothing that can be filled in"),
+                near.filter(|_| !place.contains('.'))
+                    .map_or(format!("use one of {}; or, {raw}", names.join(", ")), |near| {
+                        format!("did you mean `{near}`?")
+                    }),
+            ),
+            (kind, _) => (error.detail().map_or(kind.to_string(), str::to_owned), raw.to_owned()),
+        };
+        InputError::new(path, error.line(), cause, fix)
+    })?;
+    Ok(filled.trim_end().to_owned() + "\n")
+}

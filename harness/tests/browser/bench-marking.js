@@ -1,0 +1,44 @@
+// Times a marker's page with 300 students' work on five exercises.
+// Usage: BOTMARK=PATH/TO/botmark CHROMIUM=$(command -v chromium) node bench-marking.js
+
+import fs from "node:fs";
+import { Course, scratch } from "./course.js";
+import { launch } from "./visit.js";
+
+const [STUDENTS, MOVES] = [300, 50];
+const exercises = ["greedy", "quick", "model", "broker", "dealer"].map((name) => `[[exercise]]\nname = '${name}'`);
+const course = new Course("marking", `${exercises.join("\n")}\nrounds = 4`);
+for (let number = 0; number < STUDENTS; number++) {
+  course.copy("harness/templates/maze/solution", `submissions/u${1e6 + number}`);
+}
+course.run("grade");
+course.run("inspect");
+const file = "worksheets/all/mark.html";
+console.log(`${(fs.statSync(`${course.root}/${file}`).size / 2 ** 20).toFixed(1)} MiB`);
+
+const browser = await launch();
+for (let attempt = 0; attempt < 5; attempt++) {
+  const page = await browser.newPage();
+  await page.goto(course.url(file));
+  const times = await page.evaluate(async (moves) => {
+    const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    const whose = () => document.getElementById("whose").textContent;
+    const leave = async (before) => {
+      while (whose() === before) await new Promise((done) => setTimeout(done));
+      await painted();
+      return performance.now();
+    };
+    const [open, next] = [await leave(""), []];
+    while (next.length < moves) {
+      const [before, start] = [whose(), performance.now()];
+      document.querySelector("[data-key=n]").click();
+      next.push((await leave(before)) - start);
+    }
+    return { open, next: next.sort((a, b) => a - b), pieces: document.getElementById("works").length };
+  }, MOVES);
+  const [open, median, slowest] = [times.open, times.next[MOVES / 2], times.next.at(-1)].map(Math.round);
+  console.log(`${times.pieces} pieces: open ${open} ms; next ${median} ms, at worst ${slowest} ms`);
+  await page.close();
+}
+await browser.close();
+fs.rmSync(scratch, { recursive: true });
