@@ -21,8 +21,7 @@ impl Node for Script<'_> {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [scenario, seed, script @ ..] = bytes else { return };
     let scenario = &SCENARIOS[usize::from(*scenario) % SCENARIOS.len()];
-    let mut random =
-        Random::new(botmark::base::luck::Luck::new((*seed).into(), &[]), scenario.closer() + 1, 2);
+    let mut random = Random::new(botmark::base::luck::Luck::new((*seed).into(), &[]), scenario, 2);
     while random.begin() {
         let log = Schedule::play(scenario, &mut Script(script), &mut random, 1)
             .expect("a script is no fault of the harness");

@@ -13,6 +13,7 @@ pub mod new_folder;
 pub mod packed;
 pub mod paths;
 pub mod progress;
+pub mod repeats;
 pub mod scratch;
 pub mod signals;
 pub mod staged_folder;

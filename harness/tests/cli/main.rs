@@ -4,6 +4,7 @@
 mod benchmarks;
 mod broker;
 mod broker_matrix;
+mod broker_mutants;
 mod by_hand;
 mod game;
 mod game_faults;

@@ -21,6 +21,10 @@ pub enum Breach {
         paid: i8,
         due: i8,
     },
+    NeverPaid {
+        bot: Stay,
+        due: i8,
+    },
     LeftUnpaired(Stay),
     LeftUnpaid(Stay),
     PairWaiting(Stay, Stay),
@@ -42,9 +46,10 @@ impl Breach {
             Self::SelfDeal(_) | Self::Absent(_) | Self::AskedTwice(_) | Self::WrongPartner(..) => {
                 Property::Pairing
             }
-            Self::PaidWithoutDeal(_) | Self::PaidTwice(_) | Self::WrongPayoff { .. } => {
-                Property::Payoffs
-            }
+            Self::PaidWithoutDeal(_)
+            | Self::PaidTwice(_)
+            | Self::WrongPayoff { .. }
+            | Self::NeverPaid { .. } => Property::Payoffs,
             Self::SecondDeal(_) | Self::LeftUnpaired(_) | Self::LeftUnpaid(_) => Property::Visits,
             Self::PairWaiting(..) | Self::NotWoken(_) | Self::Deadlock(..) => Property::Progress,
             Self::Spinning => Property::NoSpinning,
@@ -99,6 +104,11 @@ impl Breach {
                 "wrong-payoff",
                 format!("{bot} is paid {paid:+}, but is due {due:+}"),
                 "a bot is due `its_offer.payoff(partners_offer)`; see that no other deal can overwrite it",
+            ),
+            Self::NeverPaid { bot, due } => (
+                "never-paid",
+                format!("{bot} is due {due:+}, but is never paid"),
+                "`pay` both sides of every deal, even when the amount is 0, and `.await` each call",
             ),
             Self::LeftUnpaired(bot) => (
                 "returned-early",

@@ -33,6 +33,8 @@ struct Judge<'a> {
     closing: bool,
     /// In the present stall, a task that needs a lock and the task that holds it.
     blocked: Option<(usize, usize)>,
+    /// The events that are still to come.
+    later: &'a [Event],
     now: usize,
     ruling: Ruling,
 }
@@ -40,9 +42,10 @@ struct Judge<'a> {
 pub fn judge(scenario: &Scenario, log: &Log) -> Ruling {
     let visits = vec![Vec::new(); scenario.bots.len()];
     let ruling = Ruling::default();
-    let mut judge = Judge { scenario, visits, closing: false, blocked: None, now: 0, ruling };
+    let mut judge =
+        Judge { scenario, visits, closing: false, blocked: None, later: &[], now: 0, ruling };
     for (now, event) in log.events.iter().enumerate() {
-        judge.now = now;
+        (judge.now, judge.later) = (now, &log.events[now + 1..]);
         judge.see(event);
     }
     judge.ruling
@@ -144,9 +147,26 @@ impl Judge<'_> {
         let visit = *self.visit(bot);
         match visit {
             Visit { partner: None, .. } if !self.closing => self.breach(Breach::LeftUnpaired(bot)),
-            Visit { partner: Some(_), paid: false, .. } => self.breach(Breach::LeftUnpaid(bot)),
+            Visit { partner: Some(partner), paid: false, asked, .. } => {
+                let due = self.scenario.offer(bot).payoff(self.scenario.offer(partner));
+                let is_due = asked && self.visit(partner).asked;
+                self.breach(match is_due && self.is_passed_over(bot) {
+                    true => Breach::NeverPaid { bot, due },
+                    false => Breach::LeftUnpaid(bot),
+                });
+            }
             _ => {}
         }
+    }
+
+    /// Whether nobody pays `bot` later, and no crash is to blame for that.
+    fn is_passed_over(&self, bot: Stay) -> bool {
+        let excuses = |event: &Event| match event.act {
+            Act::Does(Op::Pay(paid, _), _) => paid == bot,
+            Act::Crashes(_) => true,
+            _ => false,
+        };
+        !self.later.iter().any(excuses)
     }
 
     fn stall(&mut self) {

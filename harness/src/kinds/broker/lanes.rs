@@ -6,12 +6,14 @@ use super::breach::Breach;
 use super::log::{Act, Event, Log};
 use super::scenario::Scenario;
 use crate::base::Sources;
+use crate::base::repeats::{Stretch, stretches};
 use crate::results::{Fault, Place};
 
 /// A longer counterexample keeps half this many rows at each end.
 const BRIEF_ROWS: usize = 48;
 const SOURCE_CHARACTERS: usize = 60;
 
+#[derive(Clone, PartialEq)]
 struct Row {
     task: usize,
     text: String,
@@ -50,7 +52,7 @@ pub fn whole(scenario: &Scenario, log: &Log, sources: &Sources) -> String {
 }
 
 fn draw(scenario: &Scenario, log: &Log, sources: &Sources, most_rows: usize) -> String {
-    let mut rows = rows(scenario, log, sources);
+    let mut rows = without_repeats(&rows(scenario, log, sources));
     if rows.len() > most_rows {
         let aside = format!("({} steps are left out)", rows.len() - most_rows);
         let middle = most_rows / 2..rows.len() - most_rows / 2;
@@ -73,6 +75,16 @@ fn draw(scenario: &Scenario, log: &Log, sources: &Sources, most_rows: usize) -> 
         text += &line(&cell, &row.aside);
     }
     text
+}
+
+fn without_repeats(rows: &[Row]) -> Vec<Row> {
+    let mut kept = Vec::new();
+    for stretch @ Stretch { items, .. } in stretches(rows) {
+        kept.extend_from_slice(items);
+        let task = items[0].task;
+        kept.extend(stretch.note("step").map(|aside| Row { task, text: "...".to_owned(), aside }));
+    }
+    kept
 }
 
 fn heading(scenario: &Scenario) -> String {

@@ -35,7 +35,7 @@ pub const PROPERTIES: [Definition; 10] = [
         "pairing",
         "a deal has two distinct bots, both inside `trade`; each is asked once, about the other",
     ),
-    define(Property::Payoffs, "payoffs", "both get the right payoff, once"),
+    define(Property::Payoffs, "payoffs", "both get the right payoff, once, even if it is 0"),
     define(Property::Visits, "visits", "nobody returns early, or deals twice in one visit"),
     define(Property::NoPanics, "no-panics", "no panic, and no await of anything but the SDK"),
     define(

@@ -1,5 +1,6 @@
 //! Seeded random schedules, with no bound on preemptions.
 
+use super::scenario::Scenario;
 use super::strategy::{Choice, Strategy, Switch};
 use crate::base::luck::Luck;
 
@@ -13,11 +14,13 @@ pub struct Random {
     speeds: Vec<usize>,
     /// The odds of a spurious wake-up. They are 0 in every other schedule, as liveness needs.
     spurious: usize,
+    is_crowd: bool,
 }
 
 impl Random {
-    pub fn new(luck: Luck, tasks: usize, budget: usize) -> Self {
-        Self { luck, budget, speeds: vec![0; tasks], spurious: 1 }
+    pub fn new(luck: Luck, scenario: &Scenario, budget: usize) -> Self {
+        let speeds = vec![0; scenario.closer() + 1];
+        Self { luck, budget, speeds, spurious: 1, is_crowd: scenario.is_crowd }
     }
 }
 
@@ -30,8 +33,15 @@ impl Strategy for Random {
     }
 
     fn choose(&mut self, choices: &[Choice]) -> usize {
+        // A crowd saves its spurious wake-up until all are waiting, to show up a forgotten waiter.
+        let closer = self.speeds.len() - 1;
+        let spurious = match self.is_crowd {
+            true if choices.iter().any(|it| it.task == closer) => self.spurious * SPEEDS[2],
+            true => 0,
+            false => self.spurious,
+        };
         let odds = |choice: &Choice| match choice.switch {
-            Switch::Spurious => self.spurious,
+            Switch::Spurious => spurious,
             _ => self.speeds[choice.task],
         };
         let drawn = self.luck.below(choices.iter().map(odds).sum());

@@ -22,6 +22,9 @@ pub struct Scenario {
     pub name: &'static str,
     pub bots: &'static [Bot],
     pub closing: Closing,
+    /// It tries how far a broker looks among its waiters. That turns on the order of arrival, which
+    /// random schedules vary and the exhaustive search hardly does.
+    pub is_crowd: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -43,12 +46,19 @@ const fn wary(family: u8, offers: &'static [Offer], distrusts: &'static [u8]) ->
 }
 
 const fn full(name: &'static str, deals: u32, bots: &'static [Bot]) -> Scenario {
-    Scenario { name, bots, closing: Closing::After(deals) }
+    Scenario { name, bots, closing: Closing::After(deals), is_crowd: false }
 }
 
 const fn cut_short(name: &'static str, bots: &'static [Bot]) -> Scenario {
-    Scenario { name, bots, closing: Closing::AnyTime }
+    Scenario { name, bots, closing: Closing::AnyTime, is_crowd: false }
 }
+
+const fn crowd(name: &'static str, deals: u32, bots: &'static [Bot]) -> Scenario {
+    Scenario { is_crowd: true, ..full(name, deals, bots) }
+}
+
+/// Deals with nobody, its own family included.
+const LONER: Bot = wary(2, &[C], &[0, 1, 2]);
 
 /// Within a level the small ones come first, so that the fuel which they leave goes to the large.
 pub const SCENARIOS: &[Scenario] = &[
@@ -81,7 +91,27 @@ pub const SCENARIOS: &[Scenario] = &[
             wary(2, &[C], &[0, 1]),
         ],
     ),
+    crowd("a pair behind three loners", 1, &[LONER, LONER, LONER, bot(0, &[D]), bot(1, &[C])]),
+    crowd("a pair around three loners", 1, &[bot(0, &[C]), LONER, LONER, LONER, bot(1, &[D])]),
+    crowd("five loners", 0, &[LONER; 5]),
 ];
+
+/// Stored results name runs by number, so scenarios are numbered in blocks of this many, and adding
+/// one renumbers nothing.
+const BLOCK: usize = 16;
+/// More than [`BLOCK`] times the most schedules that a course can ask for.
+const RUNS_IN_BLOCK: usize = 100_000_000;
+
+/// The number of one schedule of the scenario at `index`.
+pub fn run_number(index: usize, schedule: usize) -> u32 {
+    (index / BLOCK * RUNS_IN_BLOCK + schedule * BLOCK + index % BLOCK) as u32
+}
+
+/// The scenario and the schedule that `run` stands for.
+pub fn of_run(run: u32) -> Option<(&'static Scenario, usize)> {
+    let (block, within) = (run as usize / RUNS_IN_BLOCK, run as usize % RUNS_IN_BLOCK);
+    Some((SCENARIOS.get(block * BLOCK + within % BLOCK)?, within / BLOCK))
+}
 
 impl Scenario {
     pub fn level(&self) -> Level {

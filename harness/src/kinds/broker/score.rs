@@ -75,6 +75,12 @@ impl Scorer<'_> {
             return Case { fault: Some(fault), ..lost("too slow to be tried in full") };
         }
         let share = self.share(level);
+        if format_mark(100.0 * share) == format_mark(0.0) {
+            let advice = "a property earns marks only for the deals that are made: pair two \
+                          bots, ask both for an `offer`, and `pay` both";
+            let case = lost("not shown, since no required deal was made");
+            return Case { advice: Some(advice.to_owned()), ..case };
+        }
         let mut case = Case { score: Some(100.0 * share), ..lost(&self.coverage(level)) };
         if share < 1.0 {
             case.summary += &format!("; {}% of required deals made", format_mark(100.0 * share));

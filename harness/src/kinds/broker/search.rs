@@ -12,7 +12,7 @@ use super::judge::judge;
 use super::log::Log;
 use super::property::Property;
 use super::random::Random;
-use super::scenario::{Closing, SCENARIOS, Scenario};
+use super::scenario::{Closing, SCENARIOS, Scenario, of_run, run_number};
 use super::strategy::Strategy;
 use crate::base::luck::Luck;
 
@@ -78,8 +78,8 @@ impl Search<'_> {
         stage: &mut dyn Stage,
         run: u32,
     ) -> anyhow::Result<(&'static Scenario, Log)> {
-        let (wanted, index) = (run as usize / SCENARIOS.len(), run as usize % SCENARIOS.len());
-        let scenario = &SCENARIOS[index];
+        let unknown = || anyhow!("this broker has no run {run}; leave out `--run` to see one");
+        let (scenario, wanted) = of_run(run).ok_or_else(unknown)?;
         let (mut number, mut found) = (0, None);
         // Each schedule follows from those before it.
         self.each_schedule(scenario, |strategy, _| {
@@ -89,7 +89,7 @@ impl Search<'_> {
             found = watched.then_some((scenario, log));
             Ok(if watched { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        found.ok_or_else(|| anyhow!("this broker has no run {run}; leave out `--run` to see one"))
+        found.ok_or_else(unknown)
     }
 
     fn explore_one(
@@ -100,10 +100,10 @@ impl Search<'_> {
     ) -> anyhow::Result<Findings> {
         let scenario = &SCENARIOS[index];
         let mut findings = Findings::new(scenario);
-        let planned = self.settings.schedules + self.settings.random_schedules;
+        let planned = self.budget(scenario) + self.settings.random_schedules;
         findings.frontier = self.each_schedule(scenario, |strategy, seeded| {
             let (log, burnt) = stage.play(scenario, strategy, false)?;
-            findings.add(&log, (findings.tried * SCENARIOS.len() + index) as u32, seeded);
+            findings.add(&log, run_number(index, findings.tried), seeded);
             findings.fuel += burnt;
             if findings.fuel < fuel {
                 return Ok(ControlFlow::Continue(()));
@@ -114,6 +114,11 @@ impl Search<'_> {
         Ok(findings)
     }
 
+    /// The most schedules that the exhaustive search tries.
+    fn budget(&self, scenario: &Scenario) -> usize {
+        self.settings.schedules.div_ceil(if scenario.is_crowd { 10 } else { 1 })
+    }
+
     /// Calls `play` for each schedule in turn, saying whether it depends on the seed. Gives the
     /// exhaustive search's frontier.
     fn each_schedule(
@@ -121,7 +126,7 @@ impl Search<'_> {
         scenario: &Scenario,
         mut play: impl FnMut(&mut dyn Strategy, bool) -> anyhow::Result<ControlFlow<()>>,
     ) -> anyhow::Result<Option<usize>> {
-        let mut exhaustive = Exhaustive::new(self.settings.preemptions, self.settings.schedules);
+        let mut exhaustive = Exhaustive::new(self.settings.preemptions, self.budget(scenario));
         while exhaustive.begin() {
             if play(&mut exhaustive, false)?.is_break() {
                 return Ok(exhaustive.frontier());
@@ -129,7 +134,7 @@ impl Search<'_> {
         }
         let frontier = exhaustive.frontier();
         let luck = Luck::new(self.seed, &[self.exercise, scenario.name]);
-        let mut random = Random::new(luck, scenario.closer() + 1, self.settings.random_schedules);
+        let mut random = Random::new(luck, scenario, self.settings.random_schedules);
         while frontier.is_some() && random.begin() && play(&mut random, true)?.is_continue() {}
         Ok(frontier)
     }

@@ -10,7 +10,7 @@ use super::breach::Breach;
 use super::judge::judge;
 use super::log::{Act, Event, Log};
 use super::property::PROPERTIES;
-use super::scenario::{Closing, SCENARIOS, Scenario};
+use super::scenario::{Closing, SCENARIOS, Scenario, of_run, run_number};
 use super::schedule::{Node, Schedule};
 use super::search::{Search, Stage};
 use super::strategy::Strategy;
@@ -89,13 +89,20 @@ fn each_misstep_in_a_deal_is_told_apart() {
         (1, ask(B, C), Breach::WrongPartner(B, A, C)),
         (1, pay(A, -5), Breach::PaidWithoutDeal(A)),
         (2, pay(A, 20), Breach::WrongPayoff { bot: A, paid: 20, due: -5 }),
-        (3, (1, Act::Returns), Breach::LeftUnpaid(B)),
+        (1, (1, Act::Returns), Breach::LeftUnpaid(B)),
+        (3, (1, Act::Returns), Breach::NeverPaid { bot: B, due: 20 }),
         (4, pay(B, 20), Breach::PaidTwice(B)),
         (4, ask(C, A), Breach::SecondDeal(A)),
         (4, (0, Act::Stall), Breach::NotWoken(A)),
     ] {
         assert_eq!(breaches(&[&deal[..steps], &[misstep]].concat()), [breach]);
     }
+}
+
+#[test]
+fn a_bot_that_is_paid_after_it_returns_has_only_left_early() {
+    let acts = [ask(A, B), ask(B, A), pay(A, -5), (1, Act::Returns), pay(B, 20)];
+    assert_eq!(breaches(&acts), [Breach::LeftUnpaid(B)]);
 }
 
 #[test]
@@ -161,7 +168,17 @@ fn every_counterexample_replays_to_the_same_breach() {
         let drawn = |log| lanes::whole(scenario, log, &Sources::new());
         assert_eq!(drawn(&log.up_to(at)), drawn(&found.log));
     }
-    assert!(search.again(&mut stage, 31 * SCENARIOS.len() as u32).is_err());
+    assert!(search.again(&mut stage, run_number(0, 31)).is_err());
+}
+
+#[test]
+fn a_run_keeps_the_number_that_it_was_stored_under() {
+    let named = |run| of_run(run).map(|(scenario, schedule)| (scenario.name, schedule));
+    assert_eq!(named(3 * 16 + 2), Some(("three bots", 3)));
+    for (index, scenario) in SCENARIOS.iter().enumerate() {
+        assert_eq!(named(run_number(index, 2_000_000)), Some((scenario.name, 2_000_000)));
+    }
+    assert_eq!(named(u32::MAX), None);
 }
 
 #[test]
