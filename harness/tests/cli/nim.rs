@@ -123,3 +123,56 @@ fn a_person_plays_the_reference_or_a_submission() {
     play(&folder, &["nim", "nim.rs"], &ones).exits(1).says("panicked at nim.rs:16");
     play(&Scratch::greedy(), &["greedy"], "").exits(2).says("not a console game");
 }
+
+#[test]
+fn natural_wordings_get_full_marks_and_others_a_near_miss() {
+    let (pile, winner) = (
+        "Sticks left: {sticks}",
+        "\"Winner: {}\", if users_turn { \"computer\" } else { \"you\" }",
+    );
+    let worded =
+        |pile_as: &str, winner_as: &str| reference_but(winner, winner_as).replace(pile, pile_as);
+    let natural = "\"{}\", if users_turn { \"You lose.\" } else { \"You win!\" }";
+    // The chatter is a natural wording too, of something that is not so.
+    let chatty = worded("Sticks left: {sticks}. Aim for 1 stick left", natural);
+    for source in [worded("Sticks left {sticks}", natural), chatty] {
+        let exercise = tested(&source);
+        assert_eq!(exercise["absolute"], 100.0, "{exercise:#}");
+    }
+    let odd = "\"{}\", if users_turn { \"Bad luck\" } else { \"Bad luck to me\" }";
+    for (source, hint) in [
+        (worded("Twigs to go ... {sticks}", winner), "did not understand `Twigs to go ... "),
+        (worded(pile, odd), "if it means `Winner: "),
+        (reference_but("Computer takes {taken}", "Minus {taken}"), "if it means `Computer takes "),
+    ] {
+        let exercise = tested(&source);
+        assert!(exercise["cases"].to_string().contains(hint), "{hint}: {exercise:#}");
+    }
+}
+
+#[test]
+fn the_pile_and_the_phrases_are_the_courses() {
+    let course =
+        Scratch::course(&format!("{GAMES}\npile = [20, 40]\nphrases.pile = 'Noch {{n}} Hölzer'"));
+    let own = reference_but("(10, 100)", "(20, 40)")
+        .replace("Sticks left: {sticks}", "NOCH {sticks} HÖLZER");
+    course.write("nim.rs", own);
+    course.run(&["test", "nim.rs"]).exits(0).says("functionality 100");
+    course.write("nim.rs", template("solution/nim.rs"));
+    course.run(&["test", "nim.rs"]).exits(1).says("Hölzer`");
+    course.write("starter/nim.rs", template("starter/nim.rs"));
+    course.run(&["release", "kit", "--no-pin"]).exits(0);
+    let brief = course.read("kit/BRIEF.md");
+    assert!(brief.contains("from 20 to 40") && brief.contains("`Noch 23 Hölzer`"), "{brief}");
+    for (setting, cause) in [
+        ("pile = [40, 20]", "no pile from 40 to 20"),
+        ("phrases.takes = 'I take'", "wrong number of {n}"),
+        ("phrases.user_wins = 'Winner'", "can be taken for another"),
+    ] {
+        Scratch::course(&format!("{GAMES}\n{setting}"))
+            .run(&["check"])
+            .exits(2)
+            .says(cause)
+            .says("assignment.toml:6");
+    }
+}

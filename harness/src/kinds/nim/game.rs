@@ -4,13 +4,13 @@ use std::ops::RangeInclusive;
 
 use super::opponent::{Opponent, Reply};
 use super::phrase::{Phrase, Player};
+use super::settings::LARGEST_PILE;
 use super::slip::{Slip, most, winning_move};
 use crate::exercise::console::End;
 use crate::results::Fault;
 
-pub const PILES: RangeInclusive<i64> = 10..=100;
 /// A game with a wrong pile goes on within these, to show what else the program gets right.
-const PLAYABLE: RangeInclusive<i64> = 1..=1000;
+const PLAYABLE: RangeInclusive<i64> = 1..=LARGEST_PILE;
 const MOST_MOVES: u32 = 2000;
 
 /// What a game showed, besides its slips.
@@ -33,6 +33,7 @@ enum Pending {
 
 pub struct Game {
     smart: bool,
+    first_piles: RangeInclusive<i64>,
     opponent: Opponent,
     pile: i64,
     is_shown: bool,
@@ -50,9 +51,10 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(smart: bool, opponent: Opponent) -> Self {
+    pub fn new(smart: bool, first_piles: RangeInclusive<i64>, opponent: Opponent) -> Self {
         Self {
             smart,
+            first_piles,
             opponent,
             pile: 0,
             is_shown: false,
@@ -64,6 +66,11 @@ impl Game {
             seen: Seen::default(),
             slips: Vec::new(),
         }
+    }
+
+    /// Who has won by the rules, whatever the program says.
+    pub fn winner(&self) -> Option<Player> {
+        self.loser.map(Player::other)
     }
 
     pub fn hear(&mut self, phrase: Phrase) {
@@ -95,7 +102,7 @@ impl Game {
         }
         self.seen.starter.get_or_insert(Player::User);
         if !self.is_shown && self.pile > 1 {
-            self.slips.push(Slip::PileNotShown);
+            self.slips.push(Slip::PileNotShown { pile: self.pile });
         }
         if matches!(self.pending, Some(Pending::Bad(_))) {
             self.seen.bad_answers += 1;
@@ -147,7 +154,7 @@ impl Game {
 
     fn begin(&mut self, pile: i64) {
         (self.seen.first_pile, self.pile, self.is_shown) = (Some(pile), pile, true);
-        if !PILES.contains(&pile) {
+        if !self.first_piles.contains(&pile) {
             self.slips.push(Slip::PileOutOfRange(pile));
             self.is_abandoned = pile == 1 || !PLAYABLE.contains(&pile);
         }

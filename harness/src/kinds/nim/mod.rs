@@ -1,21 +1,26 @@
 //! Nim: the student writes the whole console game, and the harness plays the user.
 
+mod english;
 mod game;
+mod near_miss;
 mod opponent;
 pub mod phrase;
 mod referee;
 mod score;
+pub mod settings;
 mod slip;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Reverse;
+use std::sync::Arc;
+
 use anyhow::ensure;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::base::Sources;
-use crate::base::input::{InputError, whole};
+use crate::base::input::InputError;
 use crate::base::luck::Luck;
 use crate::exercise::console::{self, Limits, Terminal};
 use crate::exercise::{
@@ -28,26 +33,18 @@ use crate::results::{Case, Performance, Scheme};
 use crate::sandbox::Linked;
 use game::Game;
 use opponent::Opponent;
+use phrase::{Leniency, Reader};
 use referee::{NimUser, PlayedGame};
+use settings::Settings;
 use slip::Property;
 
-#[derive(Debug, Serialize, Deserialize)]
-struct Settings {
-    /// Fewer would let chance fail a fair program.
-    #[serde(deserialize_with = "whole::<200, 100_000, _, _>")]
-    games: u32,
-    #[serde(deserialize_with = "whole::<100_000, 100_000_000_000, _, _>")]
-    fuel: u64,
-    #[serde(deserialize_with = "whole::<2, 1024, _, _>")]
-    memory_mib: usize,
-    #[serde(deserialize_with = "whole::<1, 16_384, _, _>")]
-    output_kib: usize,
-}
+/// The games over which the ways of reading a program's words are compared.
+const TRIAL_GAMES: u32 = 24;
 
 struct Nim {
     name: String,
     smart: bool,
-    settings: Settings,
+    settings: Arc<Settings>,
     identity: Identity,
 }
 
@@ -61,26 +58,55 @@ pub fn smart(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
 
 fn load(setup: &Setup, smart: bool) -> Result<Box<dyn Kind>, InputError> {
     let settings: Settings = setup.settings()?;
+    if let Some((key, cause, fix)) = settings.flaw() {
+        return Err(setup.error(key, cause, fix));
+    }
     let identity = setup.identity(&settings, []);
-    Ok(Box::new(Nim { name: setup.name.to_owned(), smart, settings, identity }))
+    Ok(Box::new(Nim { name: setup.name.to_owned(), smart, settings: Arc::new(settings), identity }))
 }
 
 impl Nim {
     fn limits(&self) -> Limits {
-        let Settings { fuel, memory_mib, output_kib, .. } = self.settings;
+        let Settings { fuel, memory_mib, output_kib, .. } = *self.settings;
         Limits { fuel, memory_mib, output_kib }
+    }
+
+    /// Hears a phrase in other words only if the program's games then make more sense, so that
+    /// chatter beside the exact phrases is never taken for one.
+    fn reader(&self, module: &Linked<Terminal<NimUser>>, seed: u64) -> anyhow::Result<Arc<Reader>> {
+        let attempt = |leniency| {
+            let reader = Arc::new(Reader::new(&self.settings.phrases, leniency));
+            let (mut finished, mut breaches) = (0, 0);
+            for number in 0..TRIAL_GAMES {
+                let (game, _) = self.play(module, &reader, seed, number)?;
+                finished += u32::from(game.seen.winner.is_some());
+                breaches += game.breaches.len();
+            }
+            anyhow::Ok(((finished, Reverse(breaches)), reader))
+        };
+        let mut best = attempt(Leniency::NONE)?;
+        for leniency in Leniency::others() {
+            if best.0 == (TRIAL_GAMES, Reverse(0)) {
+                break;
+            }
+            let next = attempt(leniency)?;
+            best = if next.0 > best.0 { next } else { best };
+        }
+        Ok(best.1)
     }
 
     /// One game, and its transcript.
     fn play(
         &self,
         module: &Linked<Terminal<NimUser>>,
+        reader: &Arc<Reader>,
         seed: u64,
         number: u32,
     ) -> anyhow::Result<(PlayedGame, Vec<u8>)> {
         let mut luck = Luck::new(seed, &[&self.name, &number.to_string()]);
         let dice = luck.draw();
-        let referee = NimUser::new(Game::new(self.smart, Opponent::new(number, luck)));
+        let game = Game::new(self.smart, self.settings.piles(), Opponent::new(number, luck));
+        let referee = NimUser::new(game, self.settings.clone(), reader.clone());
         let (referee, end) = console::converse(module, self.limits(), dice, referee)?;
         Ok(referee.close(end))
     }
@@ -116,11 +142,12 @@ impl Referee for Nim {
 
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {
         let module = runner.sandbox.compile(&program.code)?.link()?;
-        let play = |number| Ok(self.play(&module, runner.seed, number)?.0);
+        let reader = self.reader(&module, runner.seed)?;
+        let play = |number| Ok(self.play(&module, &reader, runner.seed, number)?.0);
         let games = (0..self.settings.games).into_par_iter().map(play);
         let mut games: Vec<PlayedGame> = games.collect::<anyhow::Result<_>>()?;
         blame_stdin(&mut games, &program.files);
-        Ok(Performance::weighing(score::judge(&games, self.smart)))
+        Ok(Performance::weighing(score::judge(&games, self.smart, &self.settings.piles())))
     }
 
     fn replay(
@@ -135,7 +162,8 @@ impl Referee for Nim {
         let number = choice.run.or(case.run).unwrap_or(position as u32);
         ensure!(number < self.settings.games, "games run from 0 to {}", self.settings.games - 1);
         let module = runner.sandbox.compile(&program.code)?.link()?;
-        let (played, transcript) = self.play(&module, runner.seed, number)?;
+        let reader = self.reader(&module, runner.seed)?;
+        let (played, transcript) = self.play(&module, &reader, runner.seed, number)?;
         let transcript = String::from_utf8_lossy(&transcript);
         let mut text = format!("game {number}; the user types «this»\n{}\n", transcript.trim_end());
         text.extend(played.breaches.iter().map(|breach| format!("fault: {}\n", breach.fault)));
@@ -160,13 +188,20 @@ impl Referee for Nim {
 
 impl Handout for Nim {
     fn brief(&self, file: &str) -> anyhow::Result<String> {
-        let checks = score::judge(&[], self.smart);
+        let checks = score::judge(&[], self.smart, &self.settings.piles());
         let total: f64 = checks.iter().map(|check| check.weight).sum();
         let shares: serde_json::Map<_, _> = (checks.into_iter())
             .map(|check| (check.name, json!(format!("{}%", check.weight * 100.0 / total))))
             .collect();
-        let more = json!({ "file": file, "name": self.name, "smart": self.smart, "share": shares });
-        fill_in(include_str!("brief.md"), &self.settings, more)
+        let more = json!({
+            "file": file,
+            "name": self.name,
+            "smart": self.smart,
+            "share": shares,
+            "said": self.settings.phrases.samples(),
+            "safe": self.settings.safe_piles(),
+        });
+        fill_in(include_str!("brief.md"), &*self.settings, more)
     }
 
     fn package(&self, _: &str) -> Option<Package> {

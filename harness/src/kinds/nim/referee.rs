@@ -1,7 +1,11 @@
 //! A game's conversation: keeps the transcript, and ties each slip to its line.
 
+use std::sync::Arc;
+
 use super::game::{Game, Seen};
-use super::phrase::phrases;
+use super::near_miss;
+use super::phrase::Reader;
+use super::settings::Settings;
 use super::slip::{Property, Slip};
 use crate::exercise::console::{End, User};
 use crate::results::Fault;
@@ -13,9 +17,13 @@ const FLOOD_BYTES: usize = 4 << 10;
 
 pub struct NimUser {
     game: Game,
+    settings: Arc<Settings>,
+    reader: Arc<Reader>,
     transcript: Vec<u8>,
     /// How much of the transcript the game has been told of.
     heard: usize,
+    /// Where in the transcript the user's last answer ends.
+    answered: usize,
     breaches: Vec<Breach>,
 }
 
@@ -33,8 +41,9 @@ pub struct PlayedGame {
 }
 
 impl NimUser {
-    pub fn new(game: Game) -> Self {
-        Self { game, transcript: Vec::new(), heard: 0, breaches: Vec::new() }
+    pub fn new(game: Game, settings: Arc<Settings>, reader: Arc<Reader>) -> Self {
+        let (transcript, breaches) = (Vec::new(), Vec::new());
+        Self { game, settings, reader, transcript, heard: 0, answered: 0, breaches }
     }
 
     /// The game as it was played, and its whole transcript.
@@ -51,7 +60,7 @@ impl NimUser {
     /// Text is read only when the program pauses, as a phrase may be printed in pieces.
     fn catch_up(&mut self) {
         let start = std::mem::replace(&mut self.heard, self.transcript.len());
-        for (phrase, end) in phrases(&self.transcript[start..]).collect::<Vec<_>>() {
+        for (phrase, end) in self.reader.phrases(&self.transcript[start..]).collect::<Vec<_>>() {
             self.game.hear(phrase);
             self.note(start + end);
         }
@@ -78,7 +87,12 @@ impl NimUser {
             true => "(nothing was printed)".to_owned(),
             false => lines.join("\n") + "    <-- here",
         };
-        Breach { property: slip.property(), fault: slip.fault(), evidence }
+        let mut fault = slip.fault(&self.settings);
+        let recent = String::from_utf8_lossy(self.transcript.get(self.answered..at).unwrap_or(&[]));
+        let nearest =
+            near_miss::hint(slip, &recent, self.game.winner(), &self.settings, &self.reader);
+        fault.hint = nearest.unwrap_or(fault.hint);
+        Breach { property: slip.property(), fault, evidence }
     }
 }
 
@@ -93,7 +107,7 @@ impl User for NimUser {
         self.note(self.transcript.len());
         let answer = answer?;
         self.transcript.extend(format!("«{answer}»\n").bytes());
-        self.heard = self.transcript.len();
+        (self.heard, self.answered) = (self.transcript.len(), self.transcript.len());
         Some(answer)
     }
 }

@@ -2,13 +2,15 @@
 //! and some game showed it, so doing nothing earns nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use super::phrase::Player;
 use super::referee::PlayedGame;
 use super::slip::{Property, winning_move};
 use crate::results::{Case, Fault};
 
-/// Of the 91 piles. The fewest games allowed draw about 80 from a fair program.
+/// Or a third of the piles, if that is fewer. The fewest games allowed draw about 80 of 91 from a
+/// fair program.
 const DISTINCT_PILES: usize = 30;
 /// Each player starts at least one game in this many.
 const STARTS_ONE_IN: usize = 5;
@@ -19,19 +21,24 @@ const REPEATS: usize = 4;
 /// What was shown, in a line; `None` if no game got that far.
 type Finding = Result<Option<String>, Fault>;
 
-pub fn judge(games: &[PlayedGame], smart: bool) -> Vec<Case> {
+pub fn judge(games: &[PlayedGame], smart: bool, range: &RangeInclusive<i64>) -> Vec<Case> {
     let wanted =
         Property::ALL.into_iter().filter(|(one, ..)| smart || *one != Property::SmartMoves);
     wanted
         .map(|(property, name, weight)| Case {
             name: name.to_owned(),
             weight,
-            ..case(games, property, smart)
+            ..case(games, property, smart, range)
         })
         .collect()
 }
 
-fn case(games: &[PlayedGame], property: Property, smart: bool) -> Case {
+fn case(
+    games: &[PlayedGame],
+    property: Property,
+    smart: bool,
+    range: &RangeInclusive<i64>,
+) -> Case {
     let mut breaches = (0..).zip(games).filter_map(|(number, game)| {
         Some((number, game.breaches.iter().find(|breach| breach.property == property)?))
     });
@@ -45,7 +52,7 @@ fn case(games: &[PlayedGame], property: Property, smart: bool) -> Case {
             ..failed(format!("{} in {count} of {} games", breach.fault.name, games.len()))
         };
     }
-    match finding(games, property, smart) {
+    match finding(games, property, smart, range) {
         Ok(Some(summary)) => Case { score: Some(100.0), summary, ..Case::default() },
         Ok(None) => Case {
             advice: Some("mend the faults first: too few games got far enough to show this".into()),
@@ -55,7 +62,12 @@ fn case(games: &[PlayedGame], property: Property, smart: bool) -> Case {
     }
 }
 
-fn finding(games: &[PlayedGame], property: Property, smart: bool) -> Finding {
+fn finding(
+    games: &[PlayedGame],
+    property: Property,
+    smart: bool,
+    range: &RangeInclusive<i64>,
+) -> Finding {
     let seen = || games.iter().map(|game| &game.seen);
     let counted = |count: usize, what: &str| Ok((count > 0).then(|| format!("{count} {what}")));
     let piles: BTreeSet<i64> = seen().filter_map(|seen| seen.first_pile).collect();
@@ -67,7 +79,7 @@ fn finding(games: &[PlayedGame], property: Property, smart: bool) -> Finding {
         Property::PileInRange => {
             Ok(piles.first().zip(piles.last()).map(|(low, high)| format!("from {low} to {high}")))
         }
-        Property::PileVaries => varied_piles(&piles),
+        Property::PileVaries => varied_piles(&piles, range),
         Property::EitherStarts => either_starts(seen().filter_map(|seen| seen.starter).collect()),
         Property::LegalMoves => counted(moves().count(), "moves by the computer"),
         // A smart computer is free to choose only where it cannot win.
@@ -88,16 +100,19 @@ fn finding(games: &[PlayedGame], property: Property, smart: bool) -> Finding {
     }
 }
 
-fn varied_piles(piles: &BTreeSet<i64>) -> Finding {
-    let hint = "draw the pile with `random_between(10, 100)`";
+fn varied_piles(piles: &BTreeSet<i64>, range: &RangeInclusive<i64>) -> Finding {
+    let hint = format!("draw the pile with `random_between({}, {})`", range.start(), range.end());
+    let possible = range.clone().count();
     match (piles.first(), piles.len()) {
         (None, _) => Ok(None),
-        (Some(pile), 1) => {
+        (Some(pile), 1) if possible > 1 => {
             Err(Fault::new("fixed-pile", format!("every game began with {pile} sticks"), hint))
         }
-        (_, count @ ..DISTINCT_PILES) => {
-            Err(Fault::new("narrow-pile", format!("only {count} of the 91 piles occurred"), hint))
-        }
+        (_, count) if count < DISTINCT_PILES.min(possible / 3) => Err(Fault::new(
+            "narrow-pile",
+            format!("only {count} of the {possible} piles occurred"),
+            hint,
+        )),
         (_, count) => Ok(Some(format!("{count} different piles"))),
     }
 }

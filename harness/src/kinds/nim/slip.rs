@@ -1,6 +1,7 @@
 //! What a game of Nim is marked on, and each way of getting it wrong.
 
 use super::phrase::Player;
+use super::settings::Settings;
 use crate::results::Fault;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,7 +39,7 @@ impl Property {
 pub enum Slip {
     NoPile,
     PileOutOfRange(i64),
-    PileNotShown,
+    PileNotShown { pile: i64 },
     WrongArithmetic { said: i64, pile: i64 },
     TakesNone { taken: i64 },
     TakesTooMany { taken: i64, pile: i64 },
@@ -60,7 +61,7 @@ impl Slip {
     pub fn property(&self) -> Property {
         match self {
             Self::PileOutOfRange(_) => Property::PileInRange,
-            Self::PileNotShown | Self::WrongArithmetic { .. } => Property::Arithmetic,
+            Self::PileNotShown { .. } | Self::WrongArithmetic { .. } => Property::Arithmetic,
             Self::TakesNone { .. } | Self::TakesTooMany { .. } | Self::OutOfTurn(_) => {
                 Property::LegalMoves
             }
@@ -79,22 +80,38 @@ impl Slip {
         }
     }
 
-    pub fn fault(&self) -> Fault {
+    pub fn fault(&self, settings: &Settings) -> Fault {
         let (name, hint) = self.name_and_hint();
+        let [pile, takes, user_wins, computer_wins] = settings.phrases.samples();
+        let safe = settings.safe_piles();
+        let blanks = [
+            ("{pile}", pile),
+            ("{takes}", takes),
+            ("{user_wins}", user_wins),
+            ("{computer_wins}", computer_wins),
+            ("{safe}", safe),
+        ];
+        let hint =
+            blanks.iter().fold(hint.to_owned(), |hint, (blank, text)| hint.replace(blank, text));
         let place = match self {
             Self::CrashesOnBadAnswer { crash, .. }
             | Self::CrashesOnLastStick(crash)
             | Self::Halts(crash) => crash.place.clone(),
             _ => None,
         };
-        Fault { place, ..Fault::new(name, self.message(), hint) }
+        Fault { place, ..Fault::new(name, self.message(settings), hint) }
     }
 
-    fn message(&self) -> String {
+    fn message(&self, settings: &Settings) -> String {
         match self {
             Self::NoPile => "did not start by saying how many sticks there are".into(),
-            Self::PileOutOfRange(pile) => format!("began with {pile} sticks, not 10 to 100"),
-            Self::PileNotShown => "asked for a move without saying how many sticks are left".into(),
+            Self::PileOutOfRange(pile) => format!(
+                "began with {pile} sticks, not {} to {}",
+                settings.pile[0], settings.pile[1]
+            ),
+            Self::PileNotShown { .. } => {
+                "asked for a move without saying how many sticks are left".into()
+            }
             Self::WrongArithmetic { said, pile } => {
                 format!("said that {said} sticks are left when there are {pile}")
             }
@@ -134,27 +151,28 @@ impl Slip {
         const LEGAL: &str = "a move takes from 1 to `sticks / 2`, both included";
         const ILLEGAL: (&str, &str) =
             ("accepts-illegal-answer", "keep asking until the answer is from 1 to `sticks / 2`");
-        const SAY_PILE: &str = "print `Sticks left: N` at the start and after each move";
-        const LAST: &str = "whoever faces the last stick loses: then print `Winner: you` or \
-                            `Winner: computer`";
+        const SAY_PILE: &str = "print a line like `{pile}` at the start and after each move";
+        const LAST: &str =
+            "whoever faces the last stick loses: then print `{user_wins}` or `{computer_wins}`";
         match self {
-            Self::NoPile => ("no-pile", "`println!` the line `Sticks left: N` before reading"),
+            Self::NoPile => ("no-pile", "`println!` a line like `{pile}` before reading"),
             Self::PileOutOfRange(_) => {
                 ("pile-out-of-range", "`random_between(low, high)` includes both ends")
             }
-            Self::PileNotShown => ("pile-not-shown", SAY_PILE),
+            Self::PileNotShown { .. } => ("pile-not-shown", SAY_PILE),
             Self::WrongArithmetic { .. } => (
                 "wrong-arithmetic",
-                "print `Computer takes N`, subtract exactly that, and then print the pile",
+                "print a line like `{takes}`, subtract exactly that, and then print the pile",
             ),
             Self::TakesNone { .. } => ("takes-none", LEGAL),
             Self::TakesTooMany { .. } => ("takes-more-than-half", LEGAL),
             Self::MissesWin { .. } => {
-                ("misses-winning-move", "leave 1, 3, 7, 15, 31 or 63 sticks whenever you can")
+                ("misses-winning-move", "leave {safe} sticks whenever you can")
             }
-            Self::OutOfTurn(_) => {
-                ("out-of-turn", "players take turns; print `Computer takes N` once for each move")
-            }
+            Self::OutOfTurn(_) => (
+                "out-of-turn",
+                "players take turns; print a line like `{takes}` once for each move",
+            ),
             Self::AcceptsBadAnswer { answer, .. } if answer.parse::<i64>().is_ok() => ILLEGAL,
             // Taking more sticks than there are makes a subtraction overflow.
             Self::CrashesOnBadAnswer { answer, .. } if answer.parse::<u32>().is_ok() => ILLEGAL,

@@ -1,9 +1,13 @@
 //! The referee, against native programs.
 
+use std::sync::{Arc, LazyLock};
+
 use super::game::Game;
 use super::opponent::Opponent;
+use super::phrase::{Leniency, Reader};
 use super::referee::{NimUser, PlayedGame};
 use super::score::judge;
+use super::settings::Settings;
 use super::slip::{most, winning_move};
 use crate::base::luck::Luck;
 use crate::exercise::console::{End, User};
@@ -17,6 +21,13 @@ struct Style {
     silent_after_user: bool,
     asks_twice_at_most: bool,
     refuses_half: bool,
+}
+
+fn referee(smart: bool, opponent: Opponent) -> NimUser {
+    static SETTINGS: LazyLock<Arc<Settings>> = LazyLock::new(Arc::default);
+    static READER: LazyLock<Arc<Reader>> =
+        LazyLock::new(|| Arc::new(Reader::new(&SETTINGS.phrases, Leniency::NONE)));
+    NimUser::new(Game::new(smart, SETTINGS.piles(), opponent), SETTINGS.clone(), READER.clone())
 }
 
 fn program(style: Style, luck: &mut Luck, user: &mut NimUser) -> Option<()> {
@@ -59,11 +70,11 @@ fn program(style: Style, luck: &mut Luck, user: &mut NimUser) -> Option<()> {
 fn failures(style: Style, smart: bool, seed: u64) -> Vec<String> {
     let play = |number: u32| -> PlayedGame {
         let luck = |whose| Luck::new(seed, &[whose, &number.to_string()]);
-        let mut referee = NimUser::new(Game::new(smart, Opponent::new(number, luck("user"))));
+        let mut referee = referee(smart, Opponent::new(number, luck("user")));
         let end = program(style, &mut luck("program"), &mut referee);
         referee.close(end.map_or(End::HungUp, |()| End::Finished)).0
     };
-    let cases = judge(&(0..200).map(play).collect::<Vec<_>>(), smart);
+    let cases = judge(&(0..200).map(play).collect::<Vec<_>>(), smart, &(10..=100));
     cases.into_iter().filter(|case| case.score != Some(100.0)).map(|case| case.summary).collect()
 }
 
@@ -110,8 +121,8 @@ fn the_winning_moves_are_those_that_a_search_finds() {
 
 #[test]
 fn a_program_that_says_nothing_earns_nothing() {
-    let referee = NimUser::new(Game::new(false, Opponent::new(0, Luck::new(0, &[]))));
-    let cases = judge(&[referee.close(End::Finished).0], false);
+    let referee = referee(false, Opponent::new(0, Luck::new(0, &[])));
+    let cases = judge(&[referee.close(End::Finished).0], false, &(10..=100));
     assert!(cases.iter().all(|case| case.score == Some(0.0)));
     assert_eq!(cases[0].fault.as_ref().unwrap().name, "no-pile");
 }
