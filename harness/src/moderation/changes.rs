@@ -146,7 +146,16 @@ fn circumstances(gradings: Pair<Results>, answers: Pair<Answer>) -> Vec<&'static
         Vec::from_iter(bars.chain(summary.scheme.comparative_quality.then_some(quality)))
     });
     let is_compared = answers.iter().all(|answer| answer.counts());
+    let (old, new) = (&before.provenance, &after.provenance);
+    // With another compiler too, either could be the cause.
+    let is_upgrade = old.botmark != new.botmark && answers[0].source_hash == answers[1].source_hash;
+    let is_corrected =
+        has_rerun_otherwise && !is_course && was.field == is.field && old.rustc == new.rustc
+            || answers[0].unchanged != answers[1].unchanged && before.marks_like(after);
+    let is_recalibrated = answers[0].metrics() != answers[1].metrics() && before.marks_like(after);
     let causes = [
+        (is_upgrade && is_corrected, "botmark corrected its verdict"),
+        (is_upgrade && is_recalibrated, "botmark recalibrated its quality metrics"),
         (is_course && has_rerun_otherwise, "course changed (mazes, tests, settings or seed)"),
         (!before.marks_like(after) || was.quality != is.quality, "course changed (marking rules)"),
         (was.field != is.field && has_rerun_otherwise && is_compared, "field changed"),

@@ -51,6 +51,31 @@ pub fn assert_marks(release: &Scratch, course: &str, pinned: &str) {
     assert_eq!(marks(release, &format!("{course}/reports/marks.csv")), expected, "{course}");
 }
 
+/// Verdicts that 0.1.0 got wrong: this broker also fails in a crowd, which it did not try.
+const CORRECTED: [(&str, &str); 1] = [("u6230957", "broker_functionality")];
+
+/// For work that is run afresh. Quality has been recalibrated since 0.1.0, so it may move, and the
+/// marks that it is part of; every other verdict stays.
+#[track_caller]
+pub fn assert_verdicts(release: &Scratch, course: &str, pinned: &str) {
+    let verdicts = |file: String| {
+        let mut reader = csv::Reader::from_path(release.path(&file)).unwrap();
+        let header = reader.headers().unwrap().clone();
+        let mut cells = Vec::new();
+        for row in reader.records().map(Result::unwrap) {
+            for (column, cell) in header.iter().zip(&row) {
+                let is_verdict = column == "status" || column.ends_with("_functionality");
+                if is_verdict && !CORRECTED.contains(&(&row[0], column)) {
+                    cells.push(format!("{} {column} {cell}", &row[0]));
+                }
+            }
+        }
+        cells
+    };
+    let expected = verdicts(format!("marks/{pinned}.csv"));
+    assert_eq!(verdicts(format!("{course}/reports/marks.csv")), expected, "{course}");
+}
+
 #[test]
 fn stored_results_are_explained_and_published_courses_regrade_unmoved() {
     for release in releases() {
@@ -80,7 +105,7 @@ fn stored_results_are_explained_and_published_courses_regrade_unmoved() {
 }
 
 #[test]
-fn a_latecomer_gets_the_mark_that_the_release_gave_and_is_published_again() {
+fn a_latecomer_gets_the_verdicts_that_the_release_gave_and_is_published_again() {
     for release in releases() {
         for course in ["maze", "no-starter"] {
             let late = format!("{course}/submissions/u6318440");
@@ -93,7 +118,7 @@ fn a_latecomer_gets_the_mark_that_the_release_gave_and_is_published_again() {
             release.run(&["publish", "--course", course]).exits(0).says("Publication 2");
             release.run(&["grade", "--course", course]).exits(0);
             if has_same_rustc(&release) {
-                assert_marks(&release, course, &format!("{course}-with-latecomer"));
+                assert_verdicts(&release, course, &format!("{course}-with-latecomer"));
             }
         }
     }
@@ -120,15 +145,23 @@ fn marked_runs_replay_and_appeals_rerun() {
             let archive = format!("{course}/published/1/course");
             release.run(&["grade", "--course", &archive]).exits(0);
             if is_comparable {
-                assert_marks(&release, &archive, course);
-                release.run(&["diff", "--course", &archive]).exits(0).says("No mark moved.");
+                assert_verdicts(&release, &archive, course);
+                let diff = release.run(&["diff", "--course", &archive]).exits(0);
+                for moved in diff.stdout.lines().filter(|line| line.starts_with("  ")) {
+                    let causes = ["recalibrated its quality metrics", "corrected its verdict"];
+                    assert!(causes.iter().any(|cause| moved.ends_with(cause)), "{moved}");
+                    assert!(!moved.contains("changed"), "{moved}");
+                }
+                if course == "maze" {
+                    diff.says("botmark recalibrated").says("botmark corrected");
+                }
             }
         }
     }
 }
 
 #[test]
-fn the_demo_and_a_self_test_in_the_kit_give_the_same_marks() {
+fn the_demo_and_a_self_test_in_the_kit_give_the_same_verdicts() {
     for release in releases() {
         release.run(&["grade", "--course", "demo"]).exits(0);
         let now =
@@ -136,7 +169,7 @@ fn the_demo_and_a_self_test_in_the_kit_give_the_same_marks() {
         let then: Value =
             serde_json::from_slice(&fs::read(release.path("marks/kit.json")).unwrap()).unwrap();
         if has_same_rustc(&release) {
-            assert_marks(&release, "demo", "demo");
+            assert_verdicts(&release, "demo", "demo");
             assert_keeps(&then, &now, "");
         }
     }

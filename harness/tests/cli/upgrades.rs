@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::releases::{assert_marks, has_same_rustc, marks, releases};
+use crate::releases::{assert_marks, assert_verdicts, has_same_rustc, marks, releases};
 use crate::support::{DEALER, GREEDY, Ran, Scratch, WANDER, bot, repository, solution};
 
 /// A copy of botmark as if it had been built with another starter, default and SDK. All three are
@@ -85,8 +85,8 @@ fn another_starter_default_and_sdk_move_nothing_that_is_published() {
         later(&release, &["grade", "--course", "no-starter"]).exits(0);
         later(&release, &["grade", "--course", archive]).exits(0);
         if has_same_rustc(&release) {
-            assert_marks(&release, "no-starter", "no-starter-with-latecomer");
-            assert_marks(&release, archive, "no-starter");
+            assert_verdicts(&release, "no-starter", "no-starter-with-latecomer");
+            assert_verdicts(&release, archive, "no-starter");
         }
     }
 }

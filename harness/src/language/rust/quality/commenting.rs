@@ -1,20 +1,23 @@
-//! Commenting: files and items have doc comments that say something.
+//! Commenting: files and items have comments that say something.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Source;
 use super::outline::{Item, ItemKind};
+use super::repetition::{self, Wording};
 use super::tokens::Comment;
 use super::usage::{ItemId, TRIVIAL};
 use crate::language::quality::{Deduction, prose};
 
 /// The 100 points are split among at most this many comments, so a missing one always costs.
-const MOST_SHARES: usize = 25;
+const MOST_SHARES: f64 = 25.0;
+/// The part of a share that goes with a private or trivial item, about which there is less to say.
+const MINOR_SHARE: f64 = 0.25;
+/// A private function of at most this many statements can speak for itself.
+const SHORT_HELPER: usize = 8;
+/// Split among the files.
+const POINTS_FOR_HEADERS: f64 = 10.0;
 const POINTS_PER_DEAD_CODE: f64 = 3.0;
-/// So many comments that differ only in their items' names are a template.
-const TEMPLATE_COPIES: usize = 3;
-/// So many that differ only in names, filler and word order say nothing either.
-const REWORDED_COPIES: usize = 6;
 
 /// Read of the comment on a `mod`, which every file of that name shares.
 const MODULE_DOC_BYTES: usize = 2000;
@@ -24,11 +27,7 @@ struct Subject<'s, 'a> {
     source: &'s Source<'a>,
     /// `None` stands for the file itself.
     item: Option<&'s Item>,
-    name: &'s str,
-    words: Vec<String>,
-    /// The words that are not part of the name.
-    template: Vec<String>,
-    news: BTreeSet<String>,
+    comment: Wording<'s>,
     /// Whether a good comment here takes a share, and so lowers the price of a missing one.
     earns: bool,
 }
@@ -36,32 +35,28 @@ struct Subject<'s, 'a> {
 pub(super) fn judge<'a>(
     sources: &[Source<'a>],
     substantial: &BTreeSet<ItemId>,
+    discount: f64,
 ) -> Vec<Deduction<'a>> {
     let comments: Vec<_> = sources.iter().map(|source| source.lexed.comments()).collect();
     let subjects = subjects(sources, &comments, substantial);
-    let mut copies = BTreeMap::<_, BTreeSet<&str>>::new();
-    let mut templates = BTreeMap::<_, BTreeSet<&str>>::new();
-    let mut rewordings = BTreeMap::<_, BTreeSet<&str>>::new();
-    for subject in &subjects {
-        // A file may share its summary with the one item that it is about.
-        copies.entry((subject.item.is_some(), &subject.words)).or_default().insert(subject.name);
-        templates.entry(&subject.template).or_default().insert(subject.name);
-        rewordings.entry(&subject.news).or_default().insert(subject.name);
-    }
-    let (mut deductions, mut shares) = (Vec::new(), 0);
-    for subject in &subjects {
-        let repeated = copies[&(subject.item.is_some(), &subject.words)].len() > 1
-            || templates[&subject.template].len() >= TEMPLATE_COPIES
-            || rewordings[&subject.news].len() >= REWORDED_COPIES;
-        let fault = subject.fault(repeated);
-        shares += usize::from(subject.earns || fault.is_some());
-        deductions.extend(fault);
-    }
-    for deduction in &mut deductions {
-        deduction.points /= shares.min(MOST_SHARES) as f64;
-    }
+    let repeated = repetition::find(&subjects.iter().map(|it| &it.comment).collect::<Vec<_>>());
+    let mut faults =
+        Vec::from_iter(subjects.iter().zip(repeated).map(|(it, copy)| (it, it.fault(copy))));
+    // A comment on a short helper may earn, and its lack costs nothing.
+    faults.retain(|(subject, fault)| fault.is_none() || !subject.item.is_some_and(is_short_helper));
+    let counted = faults.iter().filter(|(subject, fault)| subject.earns || fault.is_some());
+    let shares: f64 = counted.filter_map(|(subject, _)| subject.share()).sum();
+    let per_share = 100.0 / shares.min(MOST_SHARES / discount);
+    // A file of padding must not lower the price.
+    let files =
+        faults.iter().filter(|(it, fault)| it.item.is_none() && (it.earns || fault.is_some()));
+    let per_file = POINTS_FOR_HEADERS / files.count() as f64;
+    let mut deductions = Vec::from_iter(faults.into_iter().filter_map(|(subject, fault)| {
+        let points = subject.share().map_or(per_file, |share| share * per_share);
+        Some(Deduction { points, ..fault? })
+    }));
     for (source, comments) in sources.iter().zip(&comments) {
-        deductions.extend(dead_code(source, comments));
+        deductions.extend(dead_code(source, comments, POINTS_PER_DEAD_CODE * discount));
     }
     deductions
 }
@@ -79,15 +74,16 @@ fn subjects<'s, 'a>(
     let mut subjects = Vec::new();
     for (file, source) in sources.iter().enumerate() {
         let mut add = |item, name, comment: &str, earns| {
-            let words = prose::words(comment);
-            let template = prose::without_name(&words, name);
-            let news = prose::news(&template);
-            subjects.push(Subject { source, item, name, words, template, news, earns });
+            let comment = Wording::new(name, comment, Option::is_some(&item));
+            subjects.push(Subject { source, item, comment, earns });
         };
         if let Some(header) = &source.outline.header {
             let module = source.path.trim_end_matches("/mod.rs").trim_end_matches(".rs");
             let module = module.rsplit('/').next().unwrap_or(module);
-            let comment = format!("{header}\n{}", module_docs.get(module).unwrap_or(&""));
+            let opening = comments[file].iter().take_while(|comment| comment.before == 0);
+            let opening = Vec::from_iter(opening.map(|comment| comment.text)).join("\n");
+            let comment =
+                format!("{header}\n{opening}\n{}", module_docs.get(module).unwrap_or(&""));
             add(
                 None,
                 module,
@@ -97,7 +93,7 @@ fn subjects<'s, 'a>(
         }
         for (position, item) in source.outline.items.iter().enumerate() {
             if needs_comment(item) {
-                let comment = match item.docs.is_empty() && !item.public {
+                let comment = match item.docs.is_empty() {
                     true => comment_above(source, &comments[file], item),
                     false => item.docs.clone(),
                 };
@@ -117,6 +113,10 @@ fn needs_comment(item: &Item) -> bool {
     }
 }
 
+fn is_short_helper(item: &Item) -> bool {
+    item.kind == ItemKind::Function && !item.public && item.statements <= SHORT_HELPER
+}
+
 /// The ordinary comments between an item and whatever comes before it.
 fn comment_above(source: &Source, comments: &[Comment], item: &Item) -> String {
     let name = item.tokens.start;
@@ -128,11 +128,19 @@ fn comment_above(source: &Source, comments: &[Comment], item: &Item) -> String {
 }
 
 impl<'a> Subject<'_, 'a> {
-    /// What is wrong with its comment, at the price of all the shares.
+    /// `None` for a file.
+    fn share(&self) -> Option<f64> {
+        let item = self.item?;
+        let has_body = item.kind == ItemKind::Type || item.statements > TRIVIAL;
+        Some(if item.public && has_body { 1.0 } else { MINOR_SHARE })
+    }
+
+    /// What is wrong with its comment, as yet with no price.
     fn fault(&self, repeated: bool) -> Option<Deduction<'a>> {
-        let fault = if self.words.is_empty() {
-            "has no doc comment with words in it"
-        } else if self.news.is_empty() || self.news.len() == 1 && self.words.len() < 3 {
+        let Wording { words, news, .. } = &self.comment;
+        let fault = if words.is_empty() {
+            "has no comment with words in it"
+        } else if news.is_empty() || news.len() == 1 && words.len() < 3 {
             "has a comment that adds nothing to its name"
         } else if repeated {
             "has a comment that is repeated elsewhere"
@@ -142,13 +150,13 @@ impl<'a> Subject<'_, 'a> {
         Some(match self.item {
             Some(item) => self.source.deduct(
                 item.line,
-                100.0,
+                0.0,
                 format!("`{}` {fault}", item.name),
                 "Put a `///` comment above it that says what a reader cannot tell from the name.",
             ),
             None => self.source.deduct(
                 1,
-                100.0,
+                0.0,
                 format!("this file {fault}"),
                 "Start the file with a `//!` comment that says what it is for and how it works.",
             ),
@@ -157,7 +165,7 @@ impl<'a> Subject<'_, 'a> {
 }
 
 /// One deduction for each run of comments that holds code.
-fn dead_code<'a>(source: &Source<'a>, comments: &[Comment]) -> Vec<Deduction<'a>> {
+fn dead_code<'a>(source: &Source<'a>, comments: &[Comment], points: f64) -> Vec<Deduction<'a>> {
     let hint = "Delete it; version control keeps old code.";
     (comments.chunk_by(|left, right| left.before == right.before))
         .filter_map(|run| {
@@ -165,18 +173,16 @@ fn dead_code<'a>(source: &Source<'a>, comments: &[Comment]) -> Vec<Deduction<'a>
                 run.iter().take_while(|comment| !comment.text.contains("```"));
             outside_examples.find(|comment| comment.text.lines().any(prose::is_code))
         })
-        .map(|comment| {
-            source.deduct(comment.line, POINTS_PER_DEAD_CODE, "commented-out code".into(), hint)
-        })
+        .map(|comment| source.deduct(comment.line, points, "commented-out code".into(), hint))
         .collect()
 }
 
 pub fn describe() -> String {
     format!(
-        "a `//!` comment on each file, and a `///` comment on each type, each `pub` item and each \
-         function of more than {TRIVIAL} statements, except methods that implement a trait. Each one \
-         that is missing, empty, repeated or an echo of the name costs its share of 100, and at \
-         least {}. Each piece of commented-out code costs {POINTS_PER_DEAD_CODE}.",
-        100 / MOST_SHARES
+        "a comment, `///` or `//`, above each type, each `pub` item and each function of more than \
+         {SHORT_HELPER} statements, except methods that implement a trait. Each one that is missing, \
+         empty, repeated or an echo of the name costs its share of 100; a private or trivial item \
+         has a quarter of a share. The comments at the top of the files are worth \
+         {POINTS_FOR_HEADERS} in all. Each piece of commented-out code costs {POINTS_PER_DEAD_CODE}."
     )
 }

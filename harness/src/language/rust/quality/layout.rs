@@ -13,6 +13,8 @@ const POINTS_PER_LINE: f64 = 3.0;
 const POINTS_PER_CROWDED_STATEMENT: f64 = 6.0;
 /// A long line is charged once for every so many columns past the limit.
 const COLUMNS_PER_CHARGE: usize = 20;
+/// A table of data on one line must not pass for a program that cannot be read.
+const MOST_FOR_A_LONG_LINE: f64 = 30.0;
 const TAB_WIDTH: usize = 4;
 
 /// An open bracket, or the file itself.
@@ -202,14 +204,17 @@ fn indentation<'a>(source: &Source<'a>, lines: &[Line]) -> Vec<Deduction<'a>> {
         .collect()
 }
 
-/// Comments and the text of strings are left out, since rustfmt does not break them.
+/// Comments, the text of strings and the rules of macros are left out, since rustfmt does not break
+/// them.
 fn long_lines<'a>(source: &Source<'a>, limit: usize) -> Vec<Deduction<'a>> {
     let Lexed { text, tokens, .. } = &source.lexed;
     let hint = "Break the line, or name part of it with `let`.";
     let mut deductions = Vec::new();
     let mut end = 0;
+    // The brackets that are open in a `macro_rules!`, and the token being read.
+    let (mut in_rules, mut index) = (0_usize, 0);
     for line in tokens.chunk_by(|left, right| left.line == right.line) {
-        let mut columns = 0;
+        let (mut columns, is_exempt) = (0, in_rules > 0);
         for token in line {
             let gap = text.get(end..token.offset).unwrap_or_default();
             columns += match gap.rsplit_once('\n') {
@@ -218,9 +223,18 @@ fn long_lines<'a>(source: &Source<'a>, limit: usize) -> Vec<Deduction<'a>> {
             };
             columns += if token.text.contains('"') { 2 } else { token.text.width() };
             end = token.offset + token.text.len();
+            match token.kind {
+                Kind::Open if in_rules > 0 || source.lexed.behind(index, 3) == "macro_rules" => {
+                    in_rules += 1;
+                }
+                Kind::Close => in_rules = in_rules.saturating_sub(1),
+                _ => {}
+            }
+            index += 1;
         }
-        if columns > limit {
+        if columns > limit && !is_exempt {
             let points = (columns - limit).div_ceil(COLUMNS_PER_CHARGE) as f64 * POINTS_PER_LINE;
+            let points = points.min(MOST_FOR_A_LONG_LINE);
             let message = format!("this line has {columns} columns of code; the limit is {limit}");
             deductions.push(source.deduct(line[0].line, points, message, hint));
         }
@@ -233,7 +247,8 @@ pub fn describe(thresholds: &Thresholds) -> String {
         "indentation follows the brackets, in steps of a tab or of 2 to 8 spaces, the same \
          throughout a file; each line that does not costs {POINTS_PER_LINE}. A statement that \
          shares a line costs {POINTS_PER_CROWDED_STATEMENT}. Code past column {} costs \
-         {POINTS_PER_LINE} for every {COLUMNS_PER_CHARGE} columns. Run `cargo fmt`.",
+         {POINTS_PER_LINE} for every {COLUMNS_PER_CHARGE} columns, up to {MOST_FOR_A_LONG_LINE} a \
+         line. Run `cargo fmt`.",
         thresholds.max_line_length
     )
 }

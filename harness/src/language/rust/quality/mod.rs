@@ -1,7 +1,7 @@
 //! The six code-quality metrics. `docs/quality.md` states every rule and formula.
 //!
-//! A metric starts at 100 and loses points for each fault. Nothing is averaged over the code, so
-//! adding code cannot dilute a fault.
+//! A metric starts at 100 and loses points for each fault. Prices fall in a long program, but only
+//! with the code that does its work, so padding cannot dilute a fault.
 
 mod commenting;
 mod depth;
@@ -11,6 +11,8 @@ mod names;
 mod nesting;
 mod outline;
 mod parameters;
+mod prices;
+mod repetition;
 mod size;
 mod syntax;
 #[cfg(test)]
@@ -28,7 +30,7 @@ pub use names::says_nothing;
 pub use syntax::{check_depth, same_tokens, with_syntax};
 use tokens::Lexed;
 
-use crate::language::quality::{Thresholds, tally};
+use crate::language::quality::{Deduction, Thresholds, tally};
 use crate::results::Quality;
 
 const METRICS: [&str; 6] = ["layout", "commenting", "names", "parameters", "size", "nesting"];
@@ -44,17 +46,23 @@ pub fn measure(
             Ok(sources) => sources,
             Err(reason) => return tally(METRICS, METRICS.map(|_| vec![reason.clone()])),
         };
-        tally(
-            METRICS,
-            [
-                sources.iter().flat_map(|source| layout::judge(source, thresholds)).collect(),
-                commenting::judge(&sources, &usage::substantial(&sources, &starter)),
-                sources.iter().flat_map(|source| names::judge(source, thresholds)).collect(),
-                sources.iter().flat_map(|source| parameters::judge(source, thresholds)).collect(),
-                sources.iter().flat_map(|source| size::judge(source, thresholds)).collect(),
-                sources.iter().flat_map(|source| nesting::judge(source, thresholds)).collect(),
-            ],
-        )
+        let substantial = usage::substantial(&sources, &starter);
+        let discount = prices::discount(usage::distinct_statements(&sources, &substantial));
+        let each = |judge: for<'a> fn(&Source<'a>, &Thresholds) -> Vec<Deduction<'a>>| {
+            let faults = sources.iter().flat_map(|source| judge(source, thresholds));
+            Vec::from_iter(faults.map(|it| Deduction { points: it.points * discount, ..it }))
+        };
+        let mut deductions = [
+            each(layout::judge),
+            commenting::judge(&sources, &substantial, discount),
+            each(names::judge),
+            each(parameters::judge),
+            each(size::judge),
+            each(nesting::judge),
+        ];
+        let [layout, others @ ..] = &mut deductions;
+        prices::cap_by_layout(layout, others);
+        tally(METRICS, deductions)
     })
 }
 
@@ -74,8 +82,9 @@ pub fn describe(thresholds: &Thresholds) -> String {
     format!(
         "## Code quality\n\nThe automatic quality score is the mean of six metrics. Each starts \
              at 100 and loses points, down to 0. Every deduction comes with a file, a line and a \
-             hint.\n\n{}\nCode in macros is judged like any other. Padding earns nothing, and nor \
+             hint.\n\n{}\n{}\n\nCode in macros is judged like any other. Padding earns nothing, and nor \
              does a starter file whose code you have not changed.\n",
-        rows.concat()
+        rows.concat(),
+        prices::describe()
     )
 }

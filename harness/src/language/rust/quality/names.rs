@@ -1,5 +1,7 @@
 //! Names: Rust's case conventions, and meaning.
 
+use std::collections::BTreeSet;
+
 use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 
 use super::Source;
@@ -8,9 +10,10 @@ use crate::language::quality::prose::listed;
 use crate::language::quality::{Deduction, Thresholds};
 
 const POINTS_PER_NAME: f64 = 5.0;
-/// Counters, coordinates, vertices and formatters may be used over this many times the usual scope.
+/// Counters, coordinates, vertices, operands, characters, strings and formatters may be used over
+/// this many times the usual scope.
 const COUNTER_REACH: usize = 3;
-const COUNTERS: &str = "f i j k n u v x y z";
+const COUNTERS: &str = "a b c f i j k n s u v x y z";
 const SHORT_WORDS: &str = "ai at by ch cx db do dx dy dz eq fd fs ge go gt hi id in io is it le lo \
     lt me ms ne no of ok on op or pi rx to tx ty up us";
 const PLACEHOLDERS: &str = "abc abcd asd asdf bar baz bla blah foo foobar my qux qwe qwerty \
@@ -20,9 +23,11 @@ const NUMBERED: &str = "arg data fn fun func function helper item method num obj
     value variable";
 
 pub(super) fn judge<'a>(source: &Source<'a>, thresholds: &Thresholds) -> Vec<Deduction<'a>> {
+    let mut charged = BTreeSet::new();
     (source.outline.names.iter())
         .filter_map(|name| {
             let (fault, hint) = wrong_case(name).or_else(|| meaningless(name, thresholds))?;
+            charged.insert(&name.text).then_some(())?;
             let message = format!("`{}` {fault}", name.text);
             Some(source.deduct(name.line, POINTS_PER_NAME, message, hint))
         })
@@ -53,7 +58,11 @@ fn meaningless(name: &Name, thresholds: &Thresholds) -> Option<(String, &'static
     let snake = name.text.to_snake_case();
     let stem = snake.trim_end_matches(|last: char| last.is_ascii_digit() || last == '_');
     let letters = stem.bytes().filter(u8::is_ascii_alphabetic).count();
-    if name.role == Role::Generic || !stem.is_ascii() || listed(SHORT_WORDS, stem) {
+    if name.role == Role::Generic
+        || !stem.is_ascii()
+        || listed(SHORT_WORDS, stem)
+        || is_number_type(&snake)
+    {
         return None;
     }
     let fault = if letters <= 2 {
@@ -81,6 +90,10 @@ pub fn says_nothing(text: &str) -> bool {
     meaningless(&name, &THRESHOLDS).is_some()
 }
 
+pub fn is_number_type(word: &str) -> bool {
+    word.strip_prefix(['f', 'i', 'u']).is_some_and(|bits| listed("8 16 24 32 48 64 128", bits))
+}
+
 fn is_placeholder(word: &str) -> bool {
     let one_letter = word.bytes().all(|letter| Some(letter) == word.bytes().next());
     let unpronounceable = word.len() > 5 && !word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
@@ -91,7 +104,7 @@ pub fn describe(thresholds: &Thresholds) -> String {
     format!(
         "Rust's case conventions, and no placeholders such as `foo` or `value2`. One or two letters \
          will do only for a variable whose scope is at most {} statements ({} for any of \
-         `{COUNTERS}`), or for a word such as `id`. Each bad name costs {POINTS_PER_NAME}.",
+         `{COUNTERS}`), or for a word such as `id`. Each bad name costs {POINTS_PER_NAME}, once in a file.",
         thresholds.short_name_scope,
         thresholds.short_name_scope * COUNTER_REACH
     )

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Source;
 use super::outline::{Item, ItemKind};
-use super::tokens::Lexed;
+use super::tokens::{Kind, Lexed, Token};
 use crate::language::quality::prose::listed;
 
 /// A function of at most this many statements is trivial.
@@ -32,6 +32,33 @@ pub fn substantial(sources: &[Source], starter: &[Lexed]) -> BTreeSet<ItemId> {
     found
 }
 
+/// How many statements of these items differ in more than their names and literals. Code that is
+/// generated or pasted has few, however long it is.
+pub fn distinct_statements(sources: &[Source], items: &BTreeSet<ItemId>) -> usize {
+    let mut shapes = BTreeSet::new();
+    for (file, source) in sources.iter().enumerate() {
+        let own =
+            items.range((file, 0)..(file + 1, 0)).map(|id| &source.outline.items[id.1].tokens);
+        let mut ranges = Vec::from_iter(own);
+        ranges.sort_by_key(|range| range.start);
+        // One item may lie inside another, and is then read once.
+        let mut read = 0;
+        for range in ranges {
+            let tokens = source.lexed.tokens.get(read.max(range.start)..range.end);
+            read = read.max(range.end);
+            for statement in
+                tokens.unwrap_or_default().split(|it| [";", "{", "}"].contains(&it.text))
+            {
+                let is_free = |token: &Token| token.is_name() || token.kind == Kind::Literal;
+                shapes.insert(Vec::from_iter(
+                    statement.iter().map(|it| if is_free(it) { "" } else { it.text }),
+                ));
+            }
+        }
+    }
+    shapes.len()
+}
+
 /// Follows names from where the program is entered. A type in use brings its trait methods.
 fn reachable(sources: &[Source], starter: &[Lexed]) -> BTreeSet<ItemId> {
     let item = |(file, position): ItemId| &sources[file].outline.items[position];
@@ -46,7 +73,8 @@ fn reachable(sources: &[Source], starter: &[Lexed]) -> BTreeSet<ItemId> {
             all.push(((file, position), item));
         }
     }
-    let mut pending = entry_points(&all, starter);
+    let is_library = sources.iter().any(|source| source.path.rsplit('/').next() == Some("lib.rs"));
+    let mut pending = entry_points(&all, starter, is_library);
     let mut found = BTreeSet::new();
     while let Some(id) = pending.pop() {
         if found.insert(id) {
@@ -59,9 +87,9 @@ fn reachable(sources: &[Source], starter: &[Lexed]) -> BTreeSet<ItemId> {
     found
 }
 
-/// `main` and what the starter declares; failing those, methods of traits that are neither the
-/// student's nor the standard library's; failing those, the public items of a library.
-fn entry_points(items: &[(ItemId, &Item)], starter: &[Lexed]) -> Vec<ItemId> {
+/// `main` and what the starter declares; failing those, a library's public items and the methods of
+/// traits that are neither the student's nor the standard library's; failing those, any public item.
+fn entry_points(items: &[(ItemId, &Item)], starter: &[Lexed], is_library: bool) -> Vec<ItemId> {
     let mut given = BTreeSet::from(["main"]);
     for lexed in starter {
         let declarations = lexed.tokens.windows(2).filter(|pair| pair[0].text == "fn");
@@ -72,7 +100,10 @@ fn entry_points(items: &[(ItemId, &Item)], starter: &[Lexed]) -> Vec<ItemId> {
     let is_foreign = |name: &str| !own.contains(name) && !listed(STANDARD_METHODS, name);
     let rules: [&dyn Fn(&Item) -> bool; 3] = [
         &|item| given.contains(item.name.as_str()),
-        &|item| item.kind == ItemKind::TraitMethod && is_foreign(&item.name),
+        &|item| {
+            is_library && item.public
+                || item.kind == ItemKind::TraitMethod && is_foreign(&item.name)
+        },
         &|item| item.public,
     ];
     (rules.iter())

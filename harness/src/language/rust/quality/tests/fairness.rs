@@ -31,7 +31,8 @@ fn this_module_is_laid_out_by_rustfmt_and_loses_nothing_for_layout() {
 
 #[test]
 fn each_fault_costs_its_own_metric() {
-    assert_only(&map_lines(TIDY, |line| line.trim().into()), "layout", 16.0);
+    let flat = mark(&map_lines(TIDY, |line| line.trim().into()));
+    assert_eq!(METRICS.map(|name| score(&flat, name)), [16.0, 56.0, 56.0, 56.0, 56.0, 56.0]);
     assert_only(&TIDY.replace("        tally.visits", "\t\ttally.visits"), "layout", 97.0);
     assert_only(&TIDY.replace("+= 1;\n       ", "+= 1;"), "layout", 94.0);
     assert_only(&with_body(&format!("{}1", "1 + ".repeat(30))), "layout", 94.0);
@@ -39,7 +40,7 @@ fn each_fault_costs_its_own_metric() {
     assert_only(&with_body("if ready() { go(\n    1)\n}"), "layout", 94.0);
     assert_only(&TIDY.replace("target", "Target"), "names", 95.0);
     assert_only(&with_docs(String::new), "commenting", 0.0);
-    assert_only(&TIDY.replace("/// Remembers", "// Remembers"), "commenting", 80.0);
+    assert_only(&TIDY[TIDY.find('\n').unwrap()..], "commenting", 90.0);
     assert_only(&TIDY.replace("hurried", "isHurried"), "names", 95.0);
     assert_only(&TIDY.replace("Tally", "tally_data").replace("RICH_LEVEL", "R"), "names", 90.0);
     assert_only(&TIDY.replace("best", "b").replace("target", "value2"), "names", 95.0);
@@ -77,7 +78,10 @@ fn what_is_idiomatic_or_not_the_students_choice_is_free() {
         with_body("let größe = \"two\nlines\";\nlet r#type = [0; 8];"),
         TIDY.replace("Remembers where this generation has been.", "记录这一代走过的节点"),
         with("#[cfg(test)]\npub struct foo;"),
-        TIDY.replace("/// Prefers", "// Prefers"),
+        TIDY.replace("///", "//").replace("//!", "//"),
+        with(
+            "/// Reads so many bytes.\npub fn read_u16() {}\n/// Reads so many bytes.\npub fn read_u32() {}",
+        ),
     ] {
         assert_eq!(mark(&text).findings, []);
     }

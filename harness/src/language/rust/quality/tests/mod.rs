@@ -1,5 +1,6 @@
 //! A tidy bot, and what becomes of its marks when it is spoilt, padded or made hostile.
 
+mod calibration;
 mod fairness;
 mod padding;
 mod safety;
@@ -86,10 +87,11 @@ fn thresholds_have_defaults_and_refuse_nonsense() {
 
 #[test]
 fn a_long_list_of_findings_is_cut_and_says_so() {
-    let quality = mark(&with_body(&"let foo = 1;\n".repeat(25)));
+    let quality =
+        mark(&with_body(&String::from_iter((0..25).map(|n| format!("let foo{n} = 1;\n")))));
     assert_eq!(quality.findings.len(), LISTED + 1);
     assert_eq!(quality.findings[0].line, TIDY.lines().count() + 4);
-    assert_eq!(quality.findings[0].message, "`foo` does not say what it is (-5)");
+    assert_eq!(quality.findings[0].message, "`foo0` does not say what it is (-5)");
     let last = &quality.findings[LISTED].message;
     assert_eq!(last, "5 more findings, from here on, are not listed (-25)");
     assert_eq!(quality.score, 500.0 / 6.0);

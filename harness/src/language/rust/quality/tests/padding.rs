@@ -34,8 +34,9 @@ fn comments_that_say_nothing_earn_nothing() {
         "commenting",
         0.0,
     );
-    let echo = TIDY.replace("Leaves word for whoever comes after us.", "Records the visits.");
-    assert_only(&echo, "commenting", 80.0);
+    let echo = TIDY.replace("Remembers where this generation has been.", "The explorers.");
+    // The public type's whole share is lost, and three helpers keep a quarter each.
+    assert_only(&echo, "commenting", 100.0 * 0.75 / 1.75);
     assert_only(&with_body("// let old = go();\n// stop(old);\ngo();"), "commenting", 97.0);
 }
 
@@ -75,7 +76,21 @@ fn no_heap_of_padding_raises_any_metric() {
 }
 
 #[test]
-fn squeezing_lines_together_only_costs_layout() {
+fn generated_code_that_is_in_use_lowers_no_price() {
+    let name = |size: usize| format!("stage_{}", "ab".repeat(size));
+    let function = |size| format!("fn {}() {{\n{}}}\n", name(size), "    go(1);\n".repeat(size));
+    let calls = String::from_iter((4..30).map(|size| format!(", {}", name(size))));
+    let used =
+        untidy().replace("turn, false", &format!("turn{calls}").replace(", ", ",\n            "));
+    let (before, after) =
+        (mark(&untidy()), mark(&(used + &String::from_iter((4..30).map(function)))));
+    for name in METRICS {
+        assert!(score(&after, name) <= score(&before, name), "{name}: {after:#?}");
+    }
+}
+
+#[test]
+fn squeezing_lines_together_costs_layout_and_what_that_caps() {
     let before = mark(&untidy());
     let mut luck = Luck::new(3, &["squeeze"]);
     for odds in 1..20 {
@@ -84,7 +99,10 @@ fn squeezing_lines_together_only_costs_layout() {
             false => format!("{line}\n"),
         };
         let after = mark(&untidy().lines().map(squeeze).collect::<String>());
-        assert_eq!(after.metrics[1..], before.metrics[1..]);
+        for name in &METRICS[1..] {
+            let capped = score(&before, name).min(score(&after, "layout") + 40.0);
+            assert!((score(&after, name) - capped).abs() < 1e-9, "{name}: {after:#?}");
+        }
         assert!(score(&after, "layout") <= score(&before, "layout"));
         assert!(odds > 1 || score(&after, "layout") == 0.0);
     }
@@ -131,8 +149,9 @@ fn statements_count_wherever_they_are_put() {
             ("a.txt", &format!("{{{body}}}")),
         ]),
     ] {
-        assert!((78.0..=80.0).contains(&score(&quality, "size")), "{quality:#?}");
-        assert!(score(&quality, "nesting") <= 80.0, "{quality:#?}");
+        let says = |text: &str| quality.findings.iter().any(|it| it.message.contains(text));
+        assert!(says("is 40 statements") || says("is 41 statements"), "{quality:#?}");
+        assert!(says("nested 6 deep"), "{quality:#?}");
     }
     assert_only(&with_body(&format!("start()\n{}", "    .step()\n".repeat(319))), "size", 80.0);
 }

@@ -74,7 +74,7 @@ fn chains_add_up_across_brackets() {
 fn a_huge_number_is_refused_and_a_huge_name_is_clipped() {
     assert!(check_depth("", &"9".repeat(1001)).unwrap_err().message.contains("1000 digits"));
     let quality = mark(&with_body(&nested_ifs(6)).replace("extra", &"extra".repeat(1000)));
-    assert_eq!(score(&quality, "nesting"), 80.0);
+    assert_eq!(score(&quality, "nesting"), 80.0, "{quality:#?}");
     assert!(quality.findings.iter().all(|finding| finding.message.len() < 200));
 }
 
