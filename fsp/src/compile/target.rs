@@ -36,6 +36,19 @@ impl Model {
         composite.unwrap_or(if let [only] = processes[..] { only } else { DEFAULT })
     }
 
+    /// The value of a constant that is a number, with `constants` replacing those of the text.
+    pub fn constant(
+        &self,
+        name: &str,
+        constants: &[(String, i32)],
+        budget: &Budget,
+    ) -> Result<Option<i32>> {
+        Ok(match Compiler::new(self, constants, budget)?.globals.constants.get(name) {
+            Some(Value::Number(number)) => Some(*number),
+            _ => None,
+        })
+    }
+
     /// Compiles the target and what it uses. Mistakes of meaning elsewhere go unnoticed.
     pub fn compile(&self, target: &Target, budget: &Budget) -> Result<System> {
         for (name, _) in &target.constants {

@@ -1,5 +1,6 @@
 //! Questions about all the runs of a transition system. Runs that reach ERROR end there.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::Hash;
 
@@ -18,25 +19,71 @@ impl Lts {
     pub fn observe<S: Clone + Eq + Hash>(
         &self,
         start: S,
+        step: impl FnMut(&S, &str) -> Option<S>,
+        extent: Extent,
+        budget: &Budget,
+    ) -> Result<Option<Trace>> {
+        self.observe_states(start, step, |_, _| true, extent, budget)
+    }
+
+    /// As [`observe`](Self::observe), but the observer also objects to reaching a state, given by
+    /// its number, that `accepts` does not.
+    pub fn observe_states<S: Clone + Eq + Hash>(
+        &self,
+        start: S,
         mut step: impl FnMut(&S, &str) -> Option<S>,
+        accepts: impl Fn(&S, usize) -> bool,
         extent: Extent,
         budget: &Budget,
     ) -> Result<Option<Trace>> {
         let mut numbers = HashMap::from([(start.clone(), 0)]);
-        let mut states = vec![start];
+        let states = RefCell::new(vec![start]);
         let mut numbered = |state: u32, action: u32| {
+            let mut states = states.borrow_mut();
             let next = step(&states[state as usize], &self.labels[action as usize])?;
             Some(*numbers.entry(next).or_insert_with_key(|next| {
                 states.push(next.clone());
                 states.len() as u32 - 1
             }))
         };
-        self.first_objection(&mut numbered, extent, budget)
+        let accepts = |own: u32, to: u32| accepts(&states.borrow()[own as usize], to as usize);
+        self.first_objection(&mut numbered, accepts, extent, budget)
+    }
+
+    /// For each state, the union of `marks` over the labels that can still occur after it.
+    pub fn marks_ahead(&self, marks: impl Fn(&str) -> u8, budget: &Budget) -> Result<Vec<u8>> {
+        let marks = Vec::from_iter(self.labels.iter().map(|label| marks(label)));
+        budget.fits(8 * self.transitions() + 5 * self.states())?;
+        let mut ahead = vec![0; self.states()];
+        let mut backwards = Vec::with_capacity(self.transitions());
+        for state in self.state_ids() {
+            budget.work(1 + self.edges(state).len())?;
+            for &Edge { action, to } in self.edges(state) {
+                ahead[state as usize] |= marks[action as usize];
+                backwards.push((to, state));
+            }
+        }
+        backwards.sort_unstable();
+        // A state comes back only when it gains a mark, so at most eight times.
+        let mut pending = Vec::from_iter(self.state_ids());
+        while let Some(state) = pending.pop() {
+            let (own, first) =
+                (ahead[state as usize], backwards.partition_point(|it| it.0 < state));
+            for &(_, from) in backwards[first..].iter().take_while(|it| it.0 == state) {
+                budget.work(1)?;
+                if own & !ahead[from as usize] != 0 {
+                    ahead[from as usize] |= own;
+                    pending.push(from);
+                }
+            }
+        }
+        Ok(ahead)
     }
 
     fn first_objection(
         &self,
         step: Step,
+        accepts: impl Fn(u32, u32) -> bool,
         extent: Extent,
         budget: &Budget,
     ) -> Result<Option<Trace>> {
@@ -61,7 +108,7 @@ impl Lts {
                 };
                 let visit =
                     Visit { observer: next.unwrap_or(0), state: to, from: at as u32, action };
-                if next.is_none() {
+                if next.is_none_or(|next| to != ERROR && !accepts(next, to)) {
                     objection.get_or_insert(visit);
                 } else if to != ERROR && seen.insert(visit) {
                     visits.push(visit);

@@ -115,7 +115,7 @@ impl Test {
             for (place, exercise) in exercises.iter().enumerate() {
                 let (finished, Trial { course, sources, .. }) = (finished.clone(), trial);
                 roomy_thread().spawn_scoped(scope, move || {
-                    let assessed = assess(runner, course, exercise, sources, RunMode::Alone);
+                    let assessed = assess(runner, course, exercise, sources, RunMode::SelfTest);
                     finished.send((place, assessed)).ok();
                 })?;
             }

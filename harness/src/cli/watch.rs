@@ -140,7 +140,8 @@ impl Watch<'_> {
                 && kind.build(&runner, file, sources).is_ok_and(|build| build.code.is_ok());
             let _turn = compiles.then(|| running.lock());
             if latest.load(Ordering::SeqCst) == round {
-                let assessed = Box::new(assess(&runner, course, chosen, sources, RunMode::Alone));
+                let assessed =
+                    Box::new(assess(&runner, course, chosen, sources, RunMode::SelfTest));
                 events.send(Event::Assessed { round, exercise, assessed }).ok();
             }
         };

@@ -48,4 +48,17 @@ pub trait Handout {
     fn tutorial(&self, _file: &str) -> anyhow::Result<Option<String>> {
         Ok(None)
     }
+
+    /// Further pages for the kit's `guides/`.
+    fn guides(&self, _file: &str) -> anyhow::Result<Vec<Guide>> {
+        Ok(Vec::new())
+    }
+}
+
+/// A walkthrough or a reference.
+pub struct Guide {
+    /// Its file's name, without the ending.
+    pub name: String,
+    /// It starts with its title, as `# ...`.
+    pub markdown: String,
 }

@@ -35,6 +35,9 @@ pub trait Referee {
     /// Runs one program by itself. Of a [`Contest`] this is the self-test's practice.
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance>;
 
+    /// Takes out of a run what would give the answer away in a self-test.
+    fn withhold(&self, _performance: &mut Performance) {}
+
     /// Runs one case again, watching. `field` is the class's, for a contest, and empty in practice.
     fn replay(
         &self,

@@ -12,8 +12,8 @@ const CLOSED_ARCHIVES: [&str; 5] = ["rar", "7z", "xz", "bz2", "zst"];
 const DOCUMENTS: [&str; 11] =
     ["pdf", "md", "txt", "doc", "docx", "odt", "rtf", "html", "png", "jpg", "jpeg"];
 /// The folders of a student kit or a course that hold nothing of the student's.
-pub const KIT_FOLDERS: [&str; 7] =
-    ["crates", "graphs", "reports", "sdk", "solution", "starter", "submissions"];
+pub const KIT_FOLDERS: [&str; 8] =
+    ["crates", "graphs", "guides", "reports", "sdk", "solution", "starter", "submissions"];
 
 static COPY_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =

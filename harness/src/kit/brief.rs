@@ -1,4 +1,4 @@
-//! What students read: the README, the brief with the course's real figures, and the tutorial.
+//! What students read: the README, the brief with the course's real figures, the tutorial and the guides.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,6 +9,7 @@ use super::{handout, own_brief, page, render};
 use crate::base::Sources;
 use crate::base::arithmetic::figure;
 use crate::course::{Course, Exercise};
+use crate::exercise::Guide;
 use crate::kinds::maze::graph::draw;
 use crate::language::rust::quality;
 use crate::results::Curve;
@@ -19,6 +20,14 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
         if let Some(tutorial) = exercise.kind.tutorial(&exercise.file)? {
             files.insert("TUTORIAL.md".to_owned(), tutorial);
             break;
+        }
+    }
+    let mut guides = BTreeMap::new();
+    for exercise in &course.exercises {
+        for Guide { name, markdown } in exercise.kind.guides(&exercise.file)? {
+            let title = markdown.lines().next().unwrap_or_default().trim_start_matches("# ");
+            guides.insert(format!("guides/{name}"), title.to_owned());
+            files.insert(format!("guides/{name}.md"), markdown);
         }
     }
     let marked = course.exercises.iter().filter(|exercise| exercise.weight > 0.0).count();
@@ -44,6 +53,7 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
         "hand_in": course.policy.describe(&course.roster),
         "grades": course.grades.describe(),
         "mazes": mazes,
+        "guides": guides,
         "has_tutorial": files.contains_key("TUTORIAL.md"),
     });
     for page in ["README.md", "BRIEF.md"] {
@@ -51,7 +61,7 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
     }
     let ours = files.remove("BRIEF.md").unwrap_or_default();
     files.insert("BRIEF.md".to_owned(), own_brief::of_course(course, ours, &fields)?);
-    for name in ["BRIEF", "TUTORIAL"] {
+    for name in ["BRIEF", "TUTORIAL"].into_iter().chain(guides.keys().map(String::as_str)) {
         if let Some(markdown) = files.get(&format!("{name}.md")) {
             files.insert(format!("{name}.html"), page::html(title, markdown)?);
         }

@@ -16,6 +16,8 @@ pub enum RunMode {
     /// A contest's programs are built, and left for the class's tournament.
     Class,
     Alone,
+    /// Alone, and showing only what a student may learn before handing in.
+    SelfTest,
 }
 
 pub struct Assessed {
@@ -98,9 +100,13 @@ impl Assessed {
             return Ok(());
         }
         answer.quality = Some(quality(runner, course, exercise, &program)?);
-        if setting == RunMode::Alone || exercise.kind.contest().is_none() {
+        if setting != RunMode::Class || exercise.kind.contest().is_none() {
             // Whichever thread asks, guests run in the pool, for which the sandbox is sized.
-            answer.record(rayon::scope(|_| run_fairly(runner, course, exercise, &program))?);
+            let mut performance = rayon::scope(|_| run_fairly(runner, course, exercise, &program))?;
+            if setting == RunMode::SelfTest {
+                exercise.kind.withhold(&mut performance);
+            }
+            answer.record(performance);
         }
         self.program = Some(program);
         Ok(())

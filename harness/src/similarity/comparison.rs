@@ -131,6 +131,7 @@ fn given(runner: &Runner, course: &Course, exercise: &Exercise) -> anyhow::Resul
     let mut pages = vec![exercise.kind.brief(&exercise.file)?];
     for each in &course.exercises {
         pages.extend(each.kind.tutorial(&each.file)?);
+        pages.extend(each.kind.guides(&each.file)?.into_iter().map(|guide| guide.markdown));
     }
     pages.extend(course.built_ins.sdk.values().map(|text| documentation(text)));
     let released = exercise.kind.released().into_iter();

@@ -61,7 +61,10 @@ fn cargo_checks_and_tests_the_kit_offline_without_warnings() {
         ran
     };
     cargo("check");
-    cargo("test").says("the_bot_moves_to_a_neighbour ... ok").says("the_bot_leaves ... ok");
+    cargo("test")
+        .says("the_bot_moves_to_a_neighbour ... ok")
+        .says("the_bot_leaves ... ok")
+        .says("until_the_node_closes ... ok");
     let ran = kit.run(&["test", "--exercise", "greedy"]).exits(0).says("still the starter");
     assert_eq!(ran.stderr, "");
 }
@@ -86,6 +89,34 @@ fn the_tutorials_bot_beats_the_walker_but_is_no_solution() {
     kit.write(GREEDY, block("```rust\n"));
     let taught = score();
     assert!(taught > walker + 10.0 && taught < 60.0, "{walker} became {taught}");
+}
+
+#[test]
+fn the_guides_examples_work_and_give_no_answer_away() {
+    let kit = demo_kit();
+    let blocks = |page: &str, fence: &str| {
+        assert!(kit.read("README.md").contains(&format!("](guides/{page}.md)")));
+        assert!(kit.read(&format!("guides/{page}.html")).contains("<h1>"));
+        let text = kit.read(&format!("guides/{page}.md"));
+        assert!(!text.contains("<= MaxNode"));
+        Vec::from_iter(
+            text.split(fence).skip(1).map(|it| it.split("```").next().unwrap().to_owned()),
+        )
+    };
+    let deadlocks = |model: &String| {
+        kit.write("example.lts", model);
+        let report = kit.run(&["model", "example.lts", "--json"]).exits(0).json();
+        assert_eq!(report["violation"], false, "{model}");
+        report["deadlock"] == true
+    };
+    let found = |page| Vec::from_iter(blocks(page, "```fsp\n").iter().map(deadlocks));
+    assert_eq!(found("model"), [false, false, true]);
+    assert_eq!(found("fsp-reference"), [true, false, false, false, false]);
+
+    let node = "code/deals/node.rs";
+    let car_park = blocks("broker", "```rust\n")[0].replace("use botmark_sdk::prelude::*;", "");
+    kit.write(node, kit.read(node) + &car_park);
+    kit.run(&["test", "--exercise", "broker"]).says("STILL WAITING");
 }
 
 #[test]

@@ -28,14 +28,15 @@ use crate::base::Sources;
 use crate::base::arithmetic::format_mark;
 use crate::base::input::InputError;
 use crate::exercise::{
-    Builder, CheckNote, Handout, Identity, Kind, Program, Referee, Replay, RunChoice, Runner,
-    Setup, fill_in,
+    Builder, CheckNote, Guide, Handout, Identity, Kind, Program, Referee, Replay, RunChoice,
+    Runner, Setup, fill_in,
 };
+use crate::language::rust::Package;
 use crate::language::rust::build::{Build, Recipe};
 use crate::results::{Performance, Scheme};
 use guest::Sandboxed;
 use property::Definition;
-use scenario::SCENARIOS;
+use scenario::{SCENARIOS, run_number};
 use search::Search;
 use settings::Settings;
 
@@ -81,7 +82,7 @@ impl Broker {
         let broken = marked.cases.iter().find(|case| case.name == of.name).and_then(|it| it.run);
         let alike = |&index: &usize| SCENARIOS[index].level() == of.property.level();
         let sample = (0..SCENARIOS.len()).filter(alike).cycle().nth(of.property as usize);
-        Ok(broken.unwrap_or(sample.unwrap_or(0) as u32))
+        Ok(broken.unwrap_or(run_number(sample.unwrap_or(0), 0)))
     }
 }
 
@@ -153,5 +154,16 @@ impl Handout for Broker {
         let ceiling = format_mark(self.settings.standard);
         let more = json!({ "file": file, "properties": properties, "ceiling": ceiling });
         fill_in(include_str!("brief.md"), &self.settings, more)
+    }
+
+    fn package(&self, _: &str) -> Option<Package> {
+        let sample_test = Some(include_str!("sample.rs.in").to_owned());
+        Some(Package { sample_test, ..Package::default() })
+    }
+
+    fn guides(&self, file: &str) -> anyhow::Result<Vec<Guide>> {
+        let more = json!({ "file": file, "name": self.name });
+        let markdown = fill_in(include_str!("walkthrough.md"), &self.settings, more)?;
+        Ok(vec![Guide { name: self.name.clone(), markdown }])
     }
 }

@@ -2,14 +2,16 @@
 
 use botmark_fsp::{Budget, Error, Limits, Model, Role};
 
-use super::check::{Check, Weights};
+use super::check::{Check, Earnings, Weights};
 use super::event::{Action, Size};
-use super::trial::{Failure, Trial};
+use super::trial::{Failure, Sign, Trial};
 
 /// For all the sizes of one composite together. Sound models reach about 450,000 states.
 pub const LIMITS: Limits = Limits { states: 1_000_000, memory: 512 << 20, steps: 400_000_000 };
 /// How many composites are tried when it is not clear which is the whole system.
 const MOST_CANDIDATES: usize = 3;
+/// What a check earns in a model that is right for only one number of bots or of nodes.
+const AT_ITS_OWN_SIZE: f64 = 50.0;
 
 /// The composites that may be the whole system, likeliest first.
 pub fn candidates(model: &Model) -> Vec<&str> {
@@ -97,20 +99,43 @@ impl Assessment {
             && self.marked().any(|trial| trial.verdicts.contains_key(&check))
     }
 
-    /// Bots with no nodes at all fail only pairing and deadlock, so a model that fails pairing
-    /// earns half for the rest, and one that fails both a quarter.
-    pub fn earns(&self, check: Check) -> f64 {
-        match [check, Check::Pairing, Check::Deadlock].map(|check| self.passes(check)) {
-            [false, _, _] => 0.0,
-            [true, false, false] => 25.0,
-            [true, false, true] => 50.0,
-            [true, true, _] => 100.0,
+    /// What a check that passes earns, of 100, and why that is less. Bots with no nodes at all fail
+    /// only pairing and deadlock, and a node that deals once fails little else.
+    pub fn share(&self) -> (f64, Option<&'static str>) {
+        let sign = self.failure(Check::Pairing).and_then(|(_, failure)| failure.sign);
+        let stops_alone =
+            |trial: &Trial| trial.size.nodes == 1 && trial.failure(Check::Deadlock).is_some();
+        if !self.passes(Check::Pairing) {
+            let pairs_somewhat = self.passes(Check::Deadlock) || sign == Some(Sign::HalfAnswers);
+            (if pairs_somewhat { 50.0 } else { 25.0 }, Some("until pairing does"))
+        } else if self.marked().any(stops_alone) {
+            (50.0, Some("until a node can go on dealing"))
+        } else {
+            (100.0, None)
         }
     }
 
+    /// What each of [`Check::ALL`] earns, of 100: the better of the two ways to mark it.
+    pub fn earnings(&self, weights: &Weights) -> Earnings {
+        let share = self.share().0;
+        let at_every_size = Check::ALL.map(|check| if self.passes(check) { share } else { 0.0 });
+        let at_its_own_size = Check::ALL
+            .map(|check| if self.passes_at_its_own_size(check) { AT_ITS_OWN_SIZE } else { 0.0 });
+        let is_better = weights.mean(at_its_own_size) > weights.mean(at_every_size);
+        if is_better { at_its_own_size } else { at_every_size }
+    }
+
+    /// Whether the model has a range that ignores the constants, but is flawless at a size which
+    /// suits that range and at which `check` applies.
+    fn passes_at_its_own_size(&self, check: Check) -> bool {
+        let mut failures = self.trials.iter().flat_map(Trial::failures);
+        let is_flawless = |trial: &&Trial| trial.failures().next().is_none();
+        failures.any(|failure| failure.sign == Some(Sign::FixedRange))
+            && self.marked().filter(is_flawless).any(|trial| trial.verdicts.contains_key(&check))
+    }
+
     pub fn score(&self, weights: &Weights) -> f64 {
-        Check::ALL.map(|check| weights.of(check) * self.earns(check)).iter().sum::<f64>()
-            / weights.total()
+        weights.mean(self.earnings(weights))
     }
 }
 

@@ -42,7 +42,7 @@ impl Check {
             }
             Self::Cycle => "each bot keeps to its cycle, and enters the node that it selected",
             Self::Pairing => {
-                "a bot is answered once, and only when paired with another at its node"
+                "a bot is answered once, only when paired with another at its node, and so is its partner"
             }
             Self::Deadlock => "it can deadlock exactly when the bots that it describes could",
             Self::Partners => "any two bots can be partners at any node",
@@ -63,7 +63,7 @@ impl Check {
                 "leave the starter's bot as it is, and do not relabel two of its actions to one"
             }
             Self::Pairing => {
-                "every node must share `b[i].offer[n]` and `b[i].respond[n]` with every bot, and answer only the two that it paired"
+                "every node must share `b[i].offer[n]` and `b[i].respond[n]` with every bot, and answer both of the two that it paired, and no other"
             }
             Self::Deadlock => {
                 "a node should make a bot wait for a partner at that node, and for nothing else"
@@ -80,6 +80,9 @@ impl Check {
         }
     }
 }
+
+/// What each of [`Check::ALL`] earns, of 100.
+pub type Earnings = [f64; Check::ALL.len()];
 
 /// The `checks` table of the exercise. Only the ratios matter.
 #[derive(Debug, Serialize, Deserialize)]
@@ -110,6 +113,11 @@ impl Weights {
             Check::Progress => self.progress,
         };
         weight.into()
+    }
+
+    pub fn mean(&self, earnings: Earnings) -> f64 {
+        let earned = Check::ALL.into_iter().zip(earnings).map(|(check, it)| self.of(check) * it);
+        earned.sum::<f64>() / self.total()
     }
 
     pub fn total(&self) -> f64 {

@@ -26,9 +26,12 @@ impl Assessment {
         let checks =
             Check::ALL.map(|check| json!({ "name": check.name(), "passed": self.passes(check) }));
         let tables = [self.deadlock_table(), claims(comments), self.size_table()];
+        let earnings = self.earnings(weights);
         let performance = Performance {
             absolute: Some(self.score(weights)),
-            cases: Check::ALL.map(|check| self.case(check, weights)).into(),
+            cases: Check::ALL
+                .map(|check| self.case(check, earnings[check as usize], weights))
+                .into(),
             tables: tables.into_iter().chain(self.missed_deadlock()).collect(),
             attention: self.attention(),
             ..Performance::default()
@@ -36,8 +39,7 @@ impl Assessment {
         performance.with_detail(&json!({ "process": self.process, "checks": checks }))
     }
 
-    pub fn case(&self, check: Check, weights: &Weights) -> Case {
-        let score = self.earns(check);
+    fn case(&self, check: Check, score: f64, weights: &Weights) -> Case {
         let mut case = Case {
             name: check.name(),
             score: Some(score),
@@ -45,17 +47,19 @@ impl Assessment {
             ..Case::default()
         };
         let Some((trial, failure)) = self.failure(check) else {
-            case.summary = match self.passes(check) {
-                true if score < 100.0 => "holds, but earns less until pairing does".to_owned(),
-                true => check.rule().to_owned(),
-                false => "cannot be judged until the other failures are mended".to_owned(),
+            case.summary = match (self.passes(check) && score > 0.0, self.share().1) {
+                (true, Some(until)) => format!("holds, but earns less {until}"),
+                (true, None) if score < 100.0 => "holds, but earns less until all do".to_owned(),
+                (true, None) => check.rule().to_owned(),
+                (false, _) => "cannot be judged until the other failures are mended".to_owned(),
             };
             return case;
         };
         let is_secret = check == Check::Deadlock && trial.size.can_deadlock();
-        case.summary = format!("does not hold: {}", check.rule());
-        case.fault =
-            Some(Fault::new(&format!("model-{}", check.name()), &failure.message, check.hint()));
+        let extent = if score > 0.0 { "holds at only some sizes" } else { "does not hold" };
+        case.summary = format!("{extent}: {}", check.rule());
+        let hint = if score > 0.0 { Check::Actions.hint() } else { check.hint() };
+        case.fault = Some(Fault::new(&format!("model-{}", check.name()), &failure.message, hint));
         case.evidence =
             failure.trace.as_ref().filter(|_| !is_secret).map(|trace| trial.size.tell(trace));
         case

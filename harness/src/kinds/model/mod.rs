@@ -2,6 +2,7 @@
 
 mod assessment;
 mod check;
+mod condition;
 mod event;
 mod feedback;
 mod observers;
@@ -16,10 +17,10 @@ use serde_json::json;
 
 use crate::base::Sources;
 use crate::base::arithmetic::format_mark;
-use crate::base::input::InputError;
+use crate::base::input::{InputError, whole};
 use crate::exercise::{
-    Builder, CheckNote, Handout, Identity, Kind, Program, Referee, Replay, RunChoice, Runner,
-    Setup, case_of, fill_in,
+    Builder, CheckNote, Guide, Handout, Identity, Kind, Program, Referee, Replay, RunChoice,
+    Runner, Setup, case_of, fill_in,
 };
 use crate::language::Language;
 use crate::language::fsp::Fsp;
@@ -33,8 +34,13 @@ use event::Size;
 #[derive(Serialize, Deserialize)]
 struct ProcessModel {
     checks: Weights,
+    /// The percentage of functionality for stating when the model can deadlock.
+    #[serde(deserialize_with = "whole::<0, 90, _, _>")]
+    condition: u32,
     #[serde(skip)]
     identity: Identity,
+    #[serde(skip)]
+    name: String,
 }
 
 pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
@@ -46,7 +52,8 @@ pub fn load(setup: Setup) -> Result<Box<dyn Kind>, InputError> {
             "give at least one a weight",
         ));
     }
-    Ok(Box::new(ProcessModel { identity: setup.identity(&exercise, []), ..exercise }))
+    let (identity, name) = (setup.identity(&exercise, []), setup.name.to_owned());
+    Ok(Box::new(ProcessModel { identity, name, ..exercise }))
 }
 
 /// Refuses a text in which no candidate for the whole system compiles.
@@ -84,11 +91,18 @@ fn try_small(model: &Model, process: &str) -> Result<(), botmark_fsp::Error> {
 
 impl ProcessModel {
     fn mark(&self, text: &str) -> anyhow::Result<Performance> {
-        let assessment = Assessment::best(&Model::parse(text)?, &self.checks);
+        let model = Model::parse(text)?;
+        let assessment =
+            Assessment::best(&model, &self.checks).context("the model has no composite")?;
         let comments = comments(&tokens(text)?, &Lines::of(text));
-        Ok(assessment
-            .context("the model has no composite")?
-            .performance(&self.checks, &comments)?)
+        let mut performance = assessment.performance(&self.checks, &comments)?;
+        if self.condition > 0 {
+            let percent = f64::from(self.condition);
+            let weight = self.checks.total() * percent / (100.0 - percent);
+            performance.cases.push(condition::judge(&model, &assessment, weight));
+            performance.absolute = Performance::weighing(performance.cases.clone()).absolute;
+        }
+        Ok(performance)
     }
 }
 
@@ -128,6 +142,10 @@ impl Referee for ProcessModel {
         self.mark(str::from_utf8(&program.code)?)
     }
 
+    fn withhold(&self, performance: &mut Performance) {
+        condition::withhold(performance);
+    }
+
     fn replay(
         &self,
         runner: &Runner,
@@ -136,17 +154,22 @@ impl Referee for ProcessModel {
         choice: RunChoice,
     ) -> anyhow::Result<Replay> {
         let (_, case) = case_of(self, runner, program, choice)?;
+        if case.hidden {
+            return Ok(Replay::text("Only marking judges the condition.\n".to_owned()));
+        }
         let lines = [Some(case.summary), case.fault.map(|fault| fault.message), case.evidence];
         Ok(Replay::text(lines.into_iter().flatten().map(|line| line + "\n").collect()))
     }
 
     fn check(&self, reference: Option<&Performance>) -> Vec<CheckNote> {
-        let score =
-            reference.and_then(|reference| reference.absolute).filter(|&score| score < 100.0);
+        let score = reference.and_then(|it| it.absolute).filter(|&score| score < 99.995);
         let failure = |score| {
             format!(
-                "the reference model scores {}, not 100; `botmark test` on it says why",
-                format_mark(score)
+                "the reference model scores {}, not 100: {}",
+                format_mark(score),
+                reference
+                    .and_then(|it| it.faults().next())
+                    .map_or("`botmark test` on it says why", |fault| &fault.message)
             )
         };
         score.map(failure).map(CheckNote::Failure).into_iter().collect()
@@ -155,11 +178,22 @@ impl Referee for ProcessModel {
 
 impl Handout for ProcessModel {
     fn brief(&self, file: &str) -> anyhow::Result<String> {
-        let share = |check| format_mark(100.0 * self.checks.of(check) / self.checks.total());
+        let for_checks = f64::from(100 - self.condition);
+        let share = |check| format_mark(for_checks * self.checks.of(check) / self.checks.total());
         let rows = Check::ALL
             .map(|check| format!("| {} | {} | {} |", check.name(), check.rule(), share(check)));
         let Size { bots, nodes } = Size::LARGEST;
         let more = json!({ "file": file, "rows": rows.join("\n"), "bots": bots, "nodes": nodes, "states": LIMITS.states });
         fill_in(include_str!("brief.md"), self, more)
+    }
+
+    fn guides(&self, file: &str) -> anyhow::Result<Vec<Guide>> {
+        let more = json!({ "file": file, "name": self.name });
+        let markdown = fill_in(include_str!("walkthrough.md"), self, more)?;
+        let reference = include_str!("reference.md").to_owned();
+        Ok(vec![
+            Guide { name: self.name.clone(), markdown },
+            Guide { name: "fsp-reference".to_owned(), markdown: reference },
+        ])
     }
 }

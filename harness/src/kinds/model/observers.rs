@@ -29,6 +29,23 @@ struct Counter {
 }
 
 impl Counter {
+    fn new() -> Self {
+        Self { waiting: 0, owed: BTreeSet::from([0]) }
+    }
+
+    /// After `event` at this node. `None` if that is an answer which no pairing explains.
+    fn after(mut self, event: Event) -> Option<Self> {
+        match event.action {
+            Action::Offer => self.waiting |= 1 << event.bot,
+            Action::Respond => {
+                self.owed = self.explanations(event.bot).into_iter().map(|(_, it)| it).collect();
+                self.waiting &= !(1 << event.bot);
+            }
+            _ => {}
+        }
+        (!self.owed.is_empty()).then_some(self)
+    }
+
     /// Each way to explain an answer to `bot`: its partner if that is new, and who is then owed.
     fn explanations(&self, bot: i32) -> Vec<(Option<i32>, Bots)> {
         let me = 1 << bot;
@@ -110,25 +127,44 @@ impl<'a> Runs<'a> {
 
     pub fn deals(&self, node: i32) -> Result<Deals, Error> {
         let mut partners = BTreeSet::new();
-        let start = Counter { waiting: 0, owed: BTreeSet::from([0]) };
-        let unpaired = self.watch(Extent::Whole, start, |mut counter, event| {
-            match event.action {
-                Action::Offer if event.node == node => counter.waiting |= 1 << event.bot,
-                Action::Respond if event.node == node => {
-                    let ways = counter.explanations(event.bot);
-                    if let (Some(other), _) = *ways.first()?
-                        && ways.iter().all(|(partner, _)| *partner == Some(other))
-                    {
-                        partners.insert((other.min(event.bot), other.max(event.bot)));
-                    }
-                    counter.waiting &= !(1 << event.bot);
-                    counter.owed = ways.into_iter().map(|(_, owed)| owed).collect();
-                }
-                _ => {}
+        let unpaired = self.watch(Extent::Whole, Counter::new(), |counter, event| {
+            if event.node != node {
+                return Some(counter);
             }
-            Some(counter)
+            if event.action == Action::Respond
+                && let ways = counter.explanations(event.bot)
+                && let Some(&(Some(other), _)) = ways.first()
+                && ways.iter().all(|(partner, _)| *partner == Some(other))
+            {
+                partners.insert((other.min(event.bot), other.max(event.bot)));
+            }
+            counter.after(event)
         })?;
         Ok(Deals { unpaired, partners })
+    }
+
+    /// A run after which, however the offers were paired, some bot's partner has been answered and
+    /// it never can be. Every answer must have a pairing that explains it.
+    pub fn half_answered(&self) -> Result<Option<Trace>, Error> {
+        let event = |label: &str| self.events.get(label).filter(|event| self.size.holds(event));
+        let answered = |label: &str| {
+            event(label).filter(|event| event.action == Action::Respond).map_or(0, |it| 1 << it.bot)
+        };
+        let answerable = self.lts.marks_ahead(answered, self.budget)?;
+        let accepts = |counter: &Counter, state: usize| {
+            counter.owed.iter().any(|owed| owed & !answerable[state] == 0)
+        };
+        for node in 0..self.size.nodes {
+            let step = |counter: &Counter, label: &str| match event(label) {
+                Some(&event) if event.node == node => counter.clone().after(event),
+                _ => Some(counter.clone()),
+            };
+            let (start, extent) = (Counter::new(), Extent::FirstFault);
+            if let Some(run) = self.lts.observe_states(start, step, accepts, extent, self.budget)? {
+                return Ok(Some(run));
+            }
+        }
+        Ok(None)
     }
 
     /// Whether two nodes can each have an unanswered offer.

@@ -94,6 +94,66 @@ fn each_mistake_fails_its_own_checks() {
     }
 }
 
+/// A node that takes offers from `bots`, answers the first, and then does `rest`.
+fn indexed_node(bots: &str, rest: &str) -> String {
+    format!(
+        "Node(N=0) = (b[i:{bots}].offer[N] -> b[j:{bots}].offer[N] -> b[i].respond[N] -> {rest}).
+        ||Graph = (Bots:Bot || forall [n:Nodes] Node(n))."
+    )
+}
+
+#[test]
+fn a_node_must_answer_both_and_go_on_dealing() {
+    for (rest, checks, score) in [
+        ("b[j].respond[N] -> Node", "", 100.0),
+        ("Node", "actions pairing deadlock partners progress", 16.5),
+        ("if (j == 2) then Node else (b[j].respond[N] -> Node)", "pairing deadlock progress", 27.5),
+        ("b[j].respond[N] -> STOP", "deadlock progress", 39.0),
+    ] {
+        let marked = mark(&indexed_node("0..MaxBot", rest));
+        assert_eq!((&*failed(&marked), marked.absolute), (checks, Some(score)), "{rest}");
+    }
+}
+
+#[test]
+fn a_model_that_is_right_for_one_number_of_bots_earns_part_of_the_mark() {
+    for (bots, score) in [("0..1", 44.5), ("0..2", 44.5), ("0..3", 78.0)] {
+        let marked = mark(&indexed_node(bots, "b[j].respond[N] -> Node"));
+        assert_eq!(marked.absolute, Some(score), "{bots}");
+        assert!(marked.faults().any(|fault| fault.hint.contains("derive every range")));
+    }
+}
+
+#[test]
+fn the_condition_is_marked_against_the_students_own_model_and_kept_from_the_self_test() {
+    let sound = format!("{NODE} {GRAPH}");
+    let lock = "Node = (offer[n:Nodes] -> offer[n] -> respond[n] -> respond[n] -> Node).
+        ||Graph = (Bots:Bot || Bots::Node).";
+    let mut practice = std::collections::BTreeSet::new();
+    for (own, statement, score) in [
+        (&*sound, "const CanDeadlock = (MaxBot <= MaxNode)", 100.0),
+        (&sound, "const CAN_DEADLOCK = MaxNode / (MaxBot + 1) + (MaxBot == MaxNode)", 100.0),
+        (&sound, "const CanDeadlock = (MaxBot < MaxNode)", 0.0),
+        (&sound, "const CanDeadlock = 0", 0.0),
+        (&sound, "const CanDeadlock = 'never", 0.0),
+        (&sound, "// const CanDeadlock = (MaxBot <= MaxNode)", 0.0),
+        (lock, "const CanDeadlock = (MaxNode > 0)", 100.0),
+        (lock, "const CanDeadlock = (MaxBot <= MaxNode)", 0.0),
+        ("||Graph = Bots:Bot.", "const CanDeadlock = 0", 25.0),
+    ] {
+        let asked = ProcessModel { condition: 20, ..exercise() };
+        let mut marked = asked.mark(&model(&format!("{own}\n{statement}\n"))).unwrap();
+        assert_eq!(marked.cases[8].score, Some(score), "{statement}");
+        if own == sound {
+            assert_eq!(marked.absolute, Some(80.0 + score / 5.0));
+            asked.withhold(&mut marked);
+            assert_eq!(marked.absolute, Some(100.0));
+            practice.insert(serde_json::to_string(&(&marked.cases, &marked.detail)).unwrap());
+        }
+    }
+    assert_eq!(practice.len(), 2, "one for a statement and one for none: {practice:#?}");
+}
+
 #[test]
 fn a_bot_keeps_to_its_cycle_only_if_the_whole_system_does() {
     let graph = |more: &str| format!("{NODE} {more} {}", GRAPH.replace("(Bots", "(More || Bots"));
@@ -165,7 +225,7 @@ fn scores(text: &str) -> Vec<f64> {
 #[test]
 fn quality_rewards_what_helps_a_reader() {
     assert_eq!(scores(SOLUTION), [100.0; 3]);
-    assert_eq!(scores(&SOLUTION.replace("Deadlock", "It")), [100.0, 60.0, 100.0]);
+    assert_eq!(scores(&SOLUTION.replace("Deadlock", "It")), [100.0; 3]);
     assert_eq!(
         scores(&SOLUTION.replace("Waiting", "W").replace("Paired", "Foo")),
         [100.0, 100.0, 60.0]
@@ -177,12 +237,10 @@ fn quality_rewards_what_helps_a_reader() {
 }
 
 #[test]
-fn an_account_of_testing_may_be_split_and_hold_a_table() {
-    let account = "// I used Check > Safety with one to three bots and nodes.\n\n\
-        // Pairs two offers.\n{NODE}\n// Every bot beside every node.\n{GRAPH}\n\
-        // MaxBot=1, MaxNode=1 -> deadlock, with each waiting alone\n";
-    let account = account.replace("{NODE}", NODE).replace("{GRAPH}", GRAPH);
-    assert_eq!(scores(&model(&account))[1], 100.0);
+fn a_table_of_findings_is_not_commented_out_code() {
+    let table = "// MaxBot=1, MaxNode=1 -> deadlock, with each waiting alone";
+    let own = format!("// Pairs two offers.\n{NODE}\n// Bots beside nodes.\n{GRAPH}\n{table}");
+    assert_eq!(scores(&model(&own))[1], 100.0);
 }
 
 #[test]
@@ -191,7 +249,7 @@ fn padding_and_the_starters_comments_earn_nothing() {
     assert_eq!(scores(&model(&padded))[1], 0.0);
     assert_eq!(scores(&STARTER.replace("STOP", "(offer -> Node)"))[1], 0.0);
     let twice = format!("// Pairs two offers.\n{NODE}\n// Pairs two offers.\n{GRAPH}");
-    assert_eq!(scores(&model(&twice))[1], 30.0);
+    assert_eq!(scores(&model(&twice))[1], 50.0);
 }
 
 #[test]
@@ -211,7 +269,11 @@ fn the_studied_models_fail_the_same_checks_at_each_size() {
         let assessment = Assessment::best(&Model::parse(&text).unwrap(), &weights).unwrap();
         assert_eq!(assessment.trials.len(), 12);
         for (trial, row) in assessment.trials.iter().zip(rows) {
-            let failed = (1..).zip(Check::ALL).filter(|(_, check)| trial.failure(*check).is_some());
+            // The table's script does not ask that both partners be answered.
+            let is_tabled =
+                |failure: &trial::Failure| failure.sign != Some(trial::Sign::HalfAnswers);
+            let failed =
+                (1..).zip(Check::ALL).filter(|(_, it)| trial.failure(*it).is_some_and(is_tabled));
             let failed: Vec<String> = failed.map(|(number, _)| format!("C{number}")).collect();
             // The table's script stops a run at an unpaired answer, and so misses later overlaps.
             let expected = row[10].replace("none", "").replace("C4,C6,C7", "C4,C6");

@@ -12,11 +12,25 @@ pub struct Failure {
     pub message: String,
     /// A run that shows it, or for something that cannot happen, that leads up to it.
     pub trace: Option<Trace>,
+    pub sign: Option<Sign>,
+}
+
+/// What a failure shows about the model as a whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sign {
+    /// It has a bot or a node that this size should not.
+    FixedRange,
+    /// Its nodes do pair bots, but answer only one of the two.
+    HalfAnswers,
 }
 
 impl Failure {
     fn new(message: impl Into<String>, trace: Option<Trace>) -> Self {
-        Self { message: message.into(), trace }
+        Self { message: message.into(), trace, sign: None }
+    }
+
+    fn showing(self, sign: Sign) -> Self {
+        Self { sign: Some(sign), ..self }
     }
 }
 
@@ -59,6 +73,10 @@ impl Trial {
     pub fn failure(&self, check: Check) -> Option<&Failure> {
         self.verdicts.get(&check)?.as_ref()
     }
+
+    pub fn failures(&self) -> impl Iterator<Item = &Failure> {
+        self.verdicts.values().flatten()
+    }
 }
 
 /// The progress test that `bot` goes on being answered.
@@ -87,7 +105,8 @@ impl Judge<'_> {
         if let Some(&extra) = occurring.iter().find(|event| !size.holds(event)) {
             let trace = self.runs.ending_in(extra)?;
             let message = format!("{extra}, although there should be only {size}");
-            verdicts.insert(Check::Actions, Some(Failure::new(message, trace)));
+            let failure = Failure::new(message, trace).showing(Sign::FixedRange);
+            verdicts.insert(Check::Actions, Some(failure));
             // The other checks would blame the bots that they can see for those that they cannot.
             return Ok(verdicts);
         }
@@ -182,6 +201,14 @@ impl Judge<'_> {
         }
         if bots >= 2 && occurring.iter().all(|event| event.action != Action::Respond) {
             pairing = Some(Failure::new("no bot is ever answered", self.report.deadlock.clone()));
+        }
+        // Where every bot can always be answered again, none is left owed.
+        let may_starve = self.report.deadlock.is_some()
+            || self.report.starvation.as_ref().is_none_or(|sets| !sets.is_empty());
+        if pairing.is_none() && may_starve {
+            let message = "after this run, the partner of a bot that was answered never can be";
+            let failure = |run| Failure::new(message, Some(run)).showing(Sign::HalfAnswers);
+            pairing = self.runs.half_answered()?.map(failure);
         }
         Ok((pairing, partners))
     }

@@ -13,14 +13,8 @@ const METRICS: [&str; 3] = ["layout", "commenting", "names"];
 // A model has a tenth of the lines of a bot, so each fault costs more than it does there.
 const PER_LINE: f64 = 10.0;
 const PER_NAME: f64 = 20.0;
-/// For saying how deadlock was tested. The definitions' comments share the rest.
-const ACCOUNT: f64 = 40.0;
 /// Distinct words that are not filler.
-const WORDS_IN_ACCOUNT: usize = 8;
 const WORDS_IN_COMMENT: usize = 2;
-/// Beginnings of the words in which people report a test.
-const TESTING: &str = "analy botmark check command confirm experiment found ltsa observ report result run safety \
-    test trace tried try verif";
 
 /// A model's text, read in every way that the metrics need.
 struct Reading<'a> {
@@ -184,7 +178,7 @@ impl<'a> Reading<'a> {
             }
         }
         // Past the few definitions that a model needs, more of them do not dilute a missing comment.
-        let points = (100.0 - ACCOUNT) / (bare.len() + said.len().min(3)).max(1) as f64;
+        let points = 100.0 / (bare.len() + said.len().min(3)).max(1) as f64;
         let missing = bare.iter().map(|name| {
             let message = format!("`{}` has no comment of its own that says something", name.text);
             self.deduct(
@@ -198,23 +192,7 @@ impl<'a> Reading<'a> {
         let dead = dead.map(|comment| {
             self.deduct(comment.span.start, PER_LINE / 2.0, "commented-out code", "Delete it.")
         });
-        missing.chain(dead).chain(self.account_of_testing()).collect()
-    }
-
-    fn account_of_testing(&self) -> Option<Deduction<'a>> {
-        let is_testing =
-            |word: &String| word == "ran" || TESTING.split(' ').any(|stem| word.starts_with(stem));
-        // The method and the finding may stand in separate comments.
-        let told =
-            self.comments.iter().map(|comment| (comment.is_about_deadlock(), news(comment, "")));
-        let told = told.filter(|(on_deadlock, words)| *on_deadlock || words.iter().any(is_testing));
-        let words: BTreeSet<String> = told.flat_map(|(_, words)| words).collect();
-        let is_named = self.comments.iter().any(Comment::is_about_deadlock);
-        (!is_named || words.len() < WORDS_IN_ACCOUNT || !words.iter().any(is_testing)).then(|| {
-            let hint =
-                "Say in a comment what you ran, at which sizes, and when deadlock is possible.";
-            self.deduct(0, ACCOUNT, "no comment says how deadlock was tested", hint)
-        })
+        missing.chain(dead).collect()
     }
 
     /// Parameters and variables are indices, and may be as short as an index is in a formula.
