@@ -55,6 +55,14 @@ fn fill_in(
     mut fields: Map<String, Value>,
 ) -> Result<String, InputError> {
     let text = read_text(path, SIZE_LIMIT)?;
+    if text.trim().is_empty() {
+        return Err(InputError::new(
+            path,
+            None,
+            "is empty",
+            "write the brief, or delete it to get ours",
+        ));
+    }
     fields.insert("brief".to_owned(), ours.trim_end().into());
     let mut engine = Environment::new();
     engine.set_undefined_behavior(UndefinedBehavior::Strict);

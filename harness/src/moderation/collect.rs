@@ -1,6 +1,6 @@
 //! Taking a marker's worksheet or saved file into `inspection.csv`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
@@ -69,6 +69,13 @@ pub fn collect(
     let known = table.as_ref().map(|it| Entries::of_sheet(it, class_list)).transpose()?;
     let known = known.unwrap_or_default();
 
+    let history = files.root().join(REPLACED);
+    let replaced_before = history.exists().then(|| read_sheet(&history)).transpose()?;
+    let superseded = replaced_before.iter().flat_map(Sheet::rows);
+    let superseded =
+        superseded.map(|row| ["student_id", "exercise", "revision"].map(|it| row.get(it)));
+    let superseded = BTreeSet::from_iter(superseded);
+
     let mut collected = Collected::default();
     let (incoming, points) = match is_saved(path) {
         true => collected.read_saved(path, marker, class_list)?,
@@ -84,7 +91,10 @@ pub fn collect(
         unmask_files(&mut entry, results)?;
         let about = format!("{}: {}", entry.student, entry.exercise);
         let earlier = known.like(&entry);
-        if earlier.is_some_and(|earlier| !collected.is_revision(&entry, &earlier.entry, &about)) {
+        let was_replaced =
+            superseded.contains(&[&*entry.student, &entry.exercise, &entry.revision]);
+        if earlier.is_some_and(|it| !collected.is_revision(&entry, &it.entry, was_replaced, &about))
+        {
             collected.already_there += 1;
             continue;
         }
@@ -120,7 +130,9 @@ pub fn collect(
         };
         let bytes = Sheet::extended(table.map(revise).transpose()?.as_ref(), &COLUMNS, new)?;
         // First, so that a kill between the two loses nothing.
-        keep_replaced(&files.root().join(REPLACED), replaced)?;
+        if !replaced.is_empty() {
+            atomic::save(&history, Sheet::extended(replaced_before.as_ref(), &COLUMNS, replaced)?)?;
+        }
         atomic::save(&path, bytes)?;
     }
     rubric.filter(|_| has_new_points).map_or(Ok(()), |rubric| rubric.save())?;
@@ -181,11 +193,22 @@ impl Collected {
     }
 
     /// What was collected before is no revision, so an instructor's edit of its row stands.
-    fn is_revision(&mut self, entry: &Entry, earlier: &Entry, about: &str) -> bool {
+    fn is_revision(
+        &mut self,
+        entry: &Entry,
+        earlier: &Entry,
+        was_replaced: bool,
+        about: &str,
+    ) -> bool {
         if entry.revision == earlier.revision || content(entry) == content(earlier) {
             return false;
         }
-        let is_older = edited(entry).zip(edited(earlier)).is_some_and(|(own, known)| own < known);
+        let is_older = match (edited(entry), edited(earlier)) {
+            (Some(own), Some(known)) => own < known,
+            // A worksheet has no clock, and its marker may have gone back to an earlier mark.
+            (None, None) => false,
+            _ => was_replaced,
+        };
         self.notes.extend(is_older.then(|| format!("{about}: a later revision is already there")));
         !is_older
     }
@@ -232,14 +255,6 @@ fn unmask_files(entry: &mut Entry, results: &Results) -> anyhow::Result<()> {
         }
     }
     Ok(())
-}
-
-fn keep_replaced(path: &Path, rows: Vec<Vec<String>>) -> anyhow::Result<()> {
-    if rows.is_empty() {
-        return Ok(());
-    }
-    let earlier = path.exists().then(|| read_sheet(path)).transpose()?;
-    Ok(atomic::save(path, Sheet::extended(earlier.as_ref(), &COLUMNS, rows)?)?)
 }
 
 /// The student whose id lost its leading zeros in a spreadsheet, where the hash leaves no doubt.

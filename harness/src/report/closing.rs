@@ -3,7 +3,7 @@
 use super::{count_by_status, marked_totals, text_table};
 use crate::base::arithmetic::{counted, format_mark, mean};
 use crate::base::terminal::plain_line;
-use crate::results::{MarkStatus, Results, Student};
+use crate::results::{MarkStatus, Results, Scheme, Student};
 
 /// A larger class is read in the reports.
 const MOST_ROWS: usize = 40;
@@ -25,8 +25,9 @@ pub fn summary(results: &Results) -> String {
     for exercise in &results.exercises {
         for ids in &exercise.identical {
             text += &format!(
-                "note: {}: identical compiled code from {}\n",
+                "note: {}: identical {} from {}\n",
                 exercise.name,
+                if exercise.scheme == Scheme::BY_HAND { "work" } else { "compiled code" },
                 plain_line(&ids.join(", "))
             );
         }

@@ -90,8 +90,9 @@ impl Answer {
 
     /// Leaves only what tells which work it is.
     pub fn hold(&mut self) {
-        let Self { name, optional, files, source_hash, .. } = self.clone();
-        *self = Self { optional, files, source_hash, ..Self::new(&name, AnswerStatus::Held) };
+        let Self { name, optional, by_hand, files, source_hash, .. } = self.clone();
+        *self =
+            Self { optional, by_hand, files, source_hash, ..Self::new(&name, AnswerStatus::Held) };
     }
 
     /// The mark before any override.

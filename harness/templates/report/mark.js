@@ -82,7 +82,7 @@ class Desk {
     const work = { reading, readings, rubric: this.rubricOf(reading), isAnonymous: folder.anonymous, onEdit, onItem, onPoints };
     // Keys that come while it is unpacked are meant for it.
     this.waiting ??= [];
-    const contents = await unpack(byId(`work-${at}`).textContent);
+    const contents = await this.contents(at);
     if (this.at !== at) return;
     this.panel = new RubricPanel(work);
     this.source = new Source(contents, work);
@@ -92,6 +92,13 @@ class Desk {
     const waiting = this.waiting ?? [];
     this.waiting = null;
     waiting.forEach((key) => this.press(key));
+    setTimeout(() => this.contents(Math.max(0, this.unmarkedFrom(this.at + 1))));
+  }
+
+  /** The last is kept, so that the next work can be unpacked ahead. @type {(at: number) => Promise<Contents>} */
+  contents(at) {
+    if (this.unpacked?.at !== at) this.unpacked = { at, contents: unpack(byId(`work-${at}`).textContent) };
+    return this.unpacked.contents;
   }
 
   refresh() {
@@ -106,7 +113,9 @@ class Desk {
       const reading = this.readings[at];
       const rubric = this.rubricOf(reading);
       const state = rubric.isMarked(reading) ? `✓ ${figure(rubric.mark(reading))}` : reading.edited ? "begun" : "";
-      options[at].text = [reading.student, reading.exercise, state].filter(Boolean).join(" · ");
+      const text = [reading.student, reading.exercise, state].filter(Boolean).join(" · ");
+      // Any change makes the browser measure the whole list again.
+      if (options[at].text !== text) options[at].text = text;
     }
     const marked = this.readings.filter((it) => this.rubricOf(it).isMarked(it)).length;
     byId("progress").value = `${marked} of ${this.readings.length} marked`;
@@ -158,7 +167,8 @@ class Desk {
     const move = (lines) => () => source.moveTo(source.at + lines);
     const focus = (id) => () => byId(id).focus();
     return {
-      ...Object.fromEntries([..."123456789"].map((digit, number) => [digit, () => panel.toggle(number)])),
+      ...Object.fromEntries([..."123456789"].map((digit, number) => [digit, () => panel.choose(number)])),
+      0: () => panel.clear(),
       ArrowLeft: () => panel.moveTo(panel.current - 1),
       ArrowRight: () => panel.moveTo(panel.current + 1),
       j: move(1),

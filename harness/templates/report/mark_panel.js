@@ -48,8 +48,11 @@ class RubricPanel {
     const key = element("kbd", "", number < 9 ? `${number + 1}` : " ");
     const button = element("button", "", key, element("span", "", ...prose(item.text)), points);
     button.onclick = () => {
-      this.current = at;
-      this.toggle(number);
+      const isOpen = this.current === at;
+      const isApplied = reading.items.includes(item.id);
+      this.moveTo(at);
+      if (!isApplied || (isOpen && rubric.criteria[at].choose === "any")) this.choose(number);
+      else if (isOpen) this.clear();
     };
     const field = Object.assign(element("input", ""), { value: rubric.points(item), ariaLabel: `Points for ${item.id}` });
     field.oninput = () => {
@@ -66,17 +69,26 @@ class RubricPanel {
     return element("div", "item", button, field);
   }
 
-  /** Of the current criterion. Its one choice made, the next is current. @param {number} number */
-  toggle(number) {
+  /**
+   * An item of the current criterion. Where it is the one choice, it stays even if a comment has
+   * applied it already, and the next criterion is current; otherwise it goes on or off.
+   * @param {number} number
+   */
+  choose(number) {
     const { reading, rubric, onItem } = this.work;
     const criterion = rubric.criteria[this.current];
     const id = criterion?.items[number]?.id;
     if (!id) return;
-    const wasApplied = reading.items.includes(id);
-    if (wasApplied) reading.items = reading.items.filter((other) => other !== id);
+    if (criterion.choose === "any" && reading.items.includes(id)) reading.items = reading.items.filter((it) => it !== id);
     else rubric.apply(reading, id);
     onItem();
-    if (!wasApplied && criterion.choose === "one") this.moveTo(this.current + 1);
+    if (criterion.choose === "one") this.moveTo(this.current + 1);
+  }
+
+  clear() {
+    const { reading, rubric, onItem } = this.work;
+    reading.items = reading.items.filter((id) => rubric.find(id)?.criterion !== rubric.criteria[this.current]);
+    onItem();
   }
 
   /** @param {number} at */

@@ -19,25 +19,35 @@ console.log(`${(fs.statSync(`${course.root}/${file}`).size / 2 ** 20).toFixed(1)
 const browser = await launch();
 for (let attempt = 0; attempt < 5; attempt++) {
   const page = await browser.newPage();
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const cpu = async () => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    return 1000 * metrics.find(({ name }) => name === "TaskDuration").value;
+  };
   await page.goto(course.url(file));
+  await page.locator("#whose:visible").waitFor();
+  const [open, openCpu] = [await page.evaluate(() => performance.now()), await cpu()];
   const times = await page.evaluate(async (moves) => {
     const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
     const whose = () => document.getElementById("whose").textContent;
-    const leave = async (before) => {
-      while (whose() === before) await new Promise((done) => setTimeout(done));
-      await painted();
-      return performance.now();
-    };
-    const [open, next] = [await leave(""), []];
+    const next = [];
     while (next.length < moves) {
       const [before, start] = [whose(), performance.now()];
       document.querySelector("[data-key=n]").click();
-      next.push((await leave(before)) - start);
+      while (whose() === before) await new Promise((done) => setTimeout(done));
+      await painted();
+      next.push(performance.now() - start);
+      // A marker reads for longer than this.
+      await new Promise((done) => setTimeout(done, 100));
     }
-    return { open, next: next.sort((a, b) => a - b), pieces: document.getElementById("works").length };
+    return { next: next.sort((a, b) => a - b), pieces: document.getElementById("works").length };
   }, MOVES);
-  const [open, median, slowest] = [times.open, times.next[MOVES / 2], times.next.at(-1)].map(Math.round);
-  console.log(`${times.pieces} pieces: open ${open} ms; next ${median} ms, at worst ${slowest} ms`);
+  const ms = (time) => `${Math.round(time)} ms`;
+  console.log(
+    `${times.pieces} pieces: open ${ms(open)} (CPU ${ms(openCpu)}); next ${ms(times.next[MOVES / 2])}, ` +
+      `at worst ${ms(times.next.at(-1))} (CPU ${ms(((await cpu()) - openCpu) / MOVES)})`,
+  );
   await page.close();
 }
 await browser.close();

@@ -56,7 +56,7 @@ test("five students are marked by keyboard, across a reload, and read the commen
     assert.match(await text(page, ".finding:visible"), /Automatic quality: layout/);
 
     await keys(page, "h", "jjjjjc", `Say why ${MARKUP}`, "<Tab>", "Names: <", "<Enter>");
-    await keys(page, "jC", "Copied?", "<Enter>", "11", "<ArrowRight>", "111");
+    await keys(page, "jC", "Copied?", "<Enter>", "11211", "3", "0", "1");
     await keys(page, "f", "Good work", "<Escape>", "t", "Private", "<Escape>");
     assert.equal(await text(page, "#score"), "95");
     await keys(page, "n222222");

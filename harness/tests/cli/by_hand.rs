@@ -187,6 +187,22 @@ fn a_worksheets_revised_words_are_taken_and_only_its_feedback_reaches_the_studen
 }
 
 #[test]
+fn a_folder_with_both_a_worksheet_and_a_saved_file_keeps_the_markers_last_word() {
+    let course = essays(REPORT, 1);
+    course.run(&["inspect", "--marker", "AB"]).exits(0);
+    let (sheet, collect) =
+        ("worksheets/ab/worksheet.csv", ["inspect", "--collect", "worksheets/ab"]);
+    course.write(sheet, course.read(sheet).replace("report,,", "report,10,"));
+    course.run(&collect).exits(0).says("1 added");
+    save(&course, "worksheets/ab/marks-ab (1).json", json!({ "edited": 1, "mark": 20 }), json!({}));
+    course.run(&collect).exits(0).says("10.00 -> 20.00");
+    assert!(!course.run(&collect).exits(0).stdout.contains("revised"));
+    course.write(sheet, course.read(sheet).replace("report,10,", "report,30,"));
+    course.run(&collect).exits(0).says("20.00 -> 30.00");
+    assert_eq!(total(&course, "a01"), "30.00");
+}
+
+#[test]
 fn a_rubric_with_a_mistake_is_refused_with_its_line() {
     let course = essays(REPORT, 1);
     let item = |id: &str, points: &str| format!("{{ id = '{id}', points = {points}, text = '' }}");

@@ -9,7 +9,7 @@ use crate::base::arithmetic::{format_mark, mean};
 use crate::moderation::Progress;
 use crate::report::{count_by_status, marked_totals};
 use crate::results::{
-    Answer, Case, CompileError, ExerciseSummary, Favour, MarkStatus, Provenance, Results,
+    Answer, Case, CompileError, ExerciseSummary, Favour, MarkStatus, Provenance, Results, Scheme,
     Similarity, Student, Table,
 };
 
@@ -76,6 +76,7 @@ struct Spread {
 #[derive(Serialize)]
 struct Exercise<'a> {
     name: &'a str,
+    by_hand: bool,
     marks: Spread,
     /// Hardest first.
     cases: Vec<Difficulty<'a>>,
@@ -177,6 +178,7 @@ fn exercise<'a>(
     cases.sort_by(|a, b| a.mean.total_cmp(&b.mean));
     Exercise {
         name: &summary.name,
+        by_hand: summary.scheme == Scheme::BY_HAND,
         marks: Spread::of(counting.filter_map(|answer| Some(answer.marks.as_ref()?.mark))),
         cases,
         tables: &summary.tables,

@@ -81,8 +81,7 @@ struct Work<'a> {
     overridden: bool,
     override_feedback: &'a str,
     readings: Vec<Reading<'a>>,
-    /// It is marked by hand, and waits for its marker.
-    is_unread: bool,
+    by_hand: bool,
     quality_reason: Option<String>,
     counted: bool,
     steps: Vec<Step>,
@@ -179,7 +178,7 @@ impl<'a> Page<'a> {
                     .iter()
                     .map(|it| Reading::new(it, &exercise.rubric))
                     .collect(),
-                is_unread: answer.by_hand && answer.counts && answer.mark.is_none(),
+                by_hand: answer.by_hand,
                 quality_reason: reading::quality_reason(answer, exercise, view.rules),
                 counted: view.total.is_none() || view.counts(answer.name),
                 steps,
