@@ -60,7 +60,7 @@ fn examine(
     let assessed = |sources| assess(runner, course, exercise, sources, RunMode::Alone);
     let (starter, solved) = rayon::join(|| assessed(&course.starter).answer, || assessed(solution));
     let reference = solved.answer;
-    let mut notes = Vec::new();
+    let (mut notes, capabilities) = (Vec::new(), exercise.kind.capabilities());
     if exercise.is_by_hand() {
         return (reference, notes);
     }
@@ -73,8 +73,21 @@ fn examine(
             (AnswerStatus::Missing, _) => Some(CheckNote::Failure(format!(
                 "{path} is missing; add it, to show that the exercise can be done"
             ))),
+            (_, Some(_)) if folder == "starter" && capabilities.starter_may_fail => None,
             (_, Some(error)) => {
                 Some(CheckNote::Failure(format!("{path} does not compile\n{}", error.text)))
+            }
+            // The kind names the tests that failed, below.
+            (AnswerStatus::NeedsAttention, _)
+                if capabilities.has_instructors_tests && answer.performance.is_some() =>
+            {
+                None
+            }
+            // What stops both is said once.
+            (AnswerStatus::NeedsAttention, _)
+                if folder == "starter" && answer.attention == reference.attention =>
+            {
+                None
             }
             // A starter is incomplete on purpose, and may well be beyond automatic marking.
             (AnswerStatus::NeedsAttention, _)
@@ -91,9 +104,15 @@ fn examine(
             exercise.file
         )));
     }
+    let is_full =
+        |it: &Answer| it.performance.as_ref().is_some_and(|it| it.absolute == Some(100.0));
+    if capabilities.has_instructors_tests && is_full(&starter) && !reference.unchanged {
+        let text = "the starter passes every test; students' own tests are not marked";
+        notes.push(CheckNote::Warning(text.to_owned()));
+    }
     let fault = reference.performance.as_ref().and_then(|performance| performance.faults().next());
     notes.extend(
-        fault.map(|fault| {
+        fault.filter(|_| !capabilities.has_instructors_tests).map(|fault| {
             CheckNote::Failure(format!("the reference solution has a fault: {fault}"))
         }),
     );

@@ -8,9 +8,10 @@ use super::{Global, exit_code};
 use crate::base::Sources;
 use crate::base::cache::Cache;
 use crate::base::terminal::{plain, show};
+use crate::course::Course;
 use crate::exercise::Runner;
 use crate::language::rust::build::built_in_sdk;
-use crate::language::rust::build::{Recipe, TARGET, isolation};
+use crate::language::rust::build::{Recipe, TARGET, Target, isolation};
 use crate::sandbox::WASMTIME_VERSION;
 
 #[derive(clap::Args)]
@@ -31,6 +32,11 @@ impl Doctor {
                 trial(&runner).map(|()| "a trial bot compiles and loads".to_owned()),
             ));
         }
+        let course = global.course().ok();
+        let has_wasi = runner.compiler.toolchain().map(|it| it.require(Target::Wasi).is_ok());
+        if let Some(course) = course.as_ref().filter(|_| has_wasi.is_ok()) {
+            checks.extend(crates(course).map(|outcome| ("crates", outcome)));
+        }
         checks.push((
             "sandbox",
             runner.sandbox.probe().map(|()| format!("wasmtime {WASMTIME_VERSION}")),
@@ -43,7 +49,15 @@ impl Doctor {
                 }
             })?;
         }
-        let found = global.course().ok().zip(runner.compiler.toolchain().ok());
+        if has_wasi.is_ok_and(|has| !has) && checks.iter().all(|(name, _)| *name != "crates") {
+            show(&format!(
+                "{}  wasi: none. A course with files, clocks or outside crates needs `rustup target \
+                 add {}`\n",
+                style("note").yellow(),
+                Target::Wasi.triple()
+            ))?;
+        }
+        let found = course.zip(runner.compiler.toolchain().ok());
         if let Some(warning) = found.and_then(|(course, ours)| course.toolchain_warning(ours)) {
             show(&format!("{}  version: {warning}\n", style("note").yellow()))?;
         }
@@ -68,6 +82,18 @@ impl Doctor {
         })?;
         Ok(exit_code(checks.iter().all(|(_, outcome)| outcome.is_ok())))
     }
+}
+
+/// Builds what `course` links with, so that marking then needs no network. `None` if that is nothing.
+fn crates(course: &Course) -> Option<anyhow::Result<String>> {
+    let mut all = Vec::from_iter(course.exercises.iter().filter_map(|it| course.crates_of(it)));
+    all.retain(|(dependencies, target)| !dependencies.is_empty() || *target == Target::Wasi);
+    let runner = (!all.is_empty()).then(|| course.runner(course.seed, Cache::open()))?;
+    let built =
+        all.iter().try_for_each(|(crates, target)| runner.compiler.prepare(crates, *target));
+    Some(built.map(|()| {
+        format!("the course's dependencies are ready, for {}", course.targets().join(" and "))
+    }))
 }
 
 /// Goes through the real limits and confinement, which is where an unusual machine fails.

@@ -1,13 +1,13 @@
 //! `botmark init`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::ensure;
 
 use super::seed_or_random;
 use crate::base::new_folder::NewFolder;
-use crate::base::terminal::show;
+use crate::base::terminal::{show, tell};
 use crate::base::{atomic, templates};
 use crate::course::{self, Course};
 use crate::kinds::maze::graph;
@@ -19,6 +19,12 @@ pub struct Init {
     dir: PathBuf,
     #[arg(long, value_enum, default_value_t = Template::Maze)]
     template: Template,
+    /// Make the course from a crate or a workspace of yours, which becomes its solution
+    #[arg(long, value_name = "CRATE", conflicts_with = "template")]
+    from: Option<PathBuf>,
+    /// The same as students get it [default: the solution, with its functions emptied]
+    #[arg(long, value_name = "CRATE", requires = "from")]
+    starter: Option<PathBuf>,
     /// The marking seed, which also makes the mazes [default: a new random one]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
@@ -53,6 +59,9 @@ impl Init {
             // Too many for a student to find by generating mazes until the released ones appear.
             None => seed_or_random(None)? >> 1,
         };
+        if let Some(from) = &self.from {
+            return self.adopt(from, seed, folder);
+        }
         let mut files = templates::files(&format!("{:?}", self.template).to_lowercase());
         files
             .entry(course::FILE.to_owned())
@@ -77,6 +86,25 @@ impl Init {
             "Made a course in {}. There, edit {}, run `botmark check`, and give students the kit from `botmark release`.\n",
             self.dir.display(),
             course::FILE
+        ))?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn adopt(&self, from: &Path, seed: u64, folder: NewFolder) -> anyhow::Result<ExitCode> {
+        let adopted = course::adopt(from, self.starter.as_deref(), seed)?;
+        folder.fill(|into| {
+            adopted.files.iter().try_for_each(|(path, it)| atomic::write(&into.join(path), it))?;
+            Ok(std::fs::create_dir_all(into.join("submissions"))?)
+        })?;
+        adopted.notes.iter().for_each(|note| tell!("note: {note}"));
+        let count = match adopted.exercises {
+            1 => "1 exercise".to_owned(),
+            many => format!("{many} exercises"),
+        };
+        show(&format!(
+            "Made a course of {count} in {}. There, read starter/, which students get; then run \
+             `botmark check` and `botmark release`.\n",
+            self.dir.display()
         ))?;
         Ok(ExitCode::SUCCESS)
     }

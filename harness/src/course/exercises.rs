@@ -90,6 +90,7 @@ pub fn load(
         let kind = (entry.load)(Setup {
             name: &name,
             kind: entry.name,
+            file: &file,
             defaults: defaults.section(entry.defaults),
             root,
             toml,
@@ -145,6 +146,16 @@ pub fn check_columns(
     Err(toml.error(at.map_or(0..0, |at| at..at + name.len() + 2), cause, "rename the exercise"))
 }
 
+fn is_column(name: &str) -> bool {
+    RESERVED.contains(&name) || name.ends_with("_functionality") || name.ends_with("_quality")
+}
+
+/// A name for the exercise that marks the crate `package`.
+pub fn free_name(package: &str) -> String {
+    let name = package.to_ascii_lowercase();
+    if is_column(&name) { format!("{name}-crate") } else { name }
+}
+
 fn checked_name(
     toml: &TomlFile,
     name: &Spanned<String>,
@@ -153,10 +164,7 @@ fn checked_name(
     let text = name.get_ref().to_ascii_lowercase();
     let is_word = text.starts_with(|c: char| c.is_ascii_alphabetic())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
-    let is_taken = RESERVED.contains(&text.as_str())
-        || text.ends_with("_functionality")
-        || text.ends_with("_quality")
-        || earlier.iter().any(|other| other.name == text);
+    let is_taken = is_column(&text) || earlier.iter().any(|other| other.name == text);
     match (is_word, is_taken) {
         (false, _) => Err(toml.error(
             name.span(),

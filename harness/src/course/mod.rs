@@ -1,6 +1,8 @@
 //! A course's folder, read once into checked types.
 
+mod adoption;
 mod built_ins;
+mod crates;
 mod exercises;
 mod input_hashes;
 mod terms;
@@ -12,6 +14,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
+pub use adoption::adopt;
 pub use exercises::Exercise;
 
 use crate::base::Sources;
@@ -21,7 +24,8 @@ use crate::base::input::{CourseFiles, InputError, TomlFile, whole};
 use crate::exercise::Runner;
 use crate::intake::{self, Intake, Layout, Policy, Roster, Submission};
 use crate::language::quality::Thresholds;
-use crate::language::rust::build::{TARGET, Toolchain};
+use crate::language::rust::build::Toolchain;
+use crate::language::rust::cargo::Dependencies;
 use crate::results::{BuiltIns, Disclosure, Grades, Rules};
 
 pub const FILE: &str = "assignment.toml";
@@ -49,6 +53,8 @@ pub struct Course {
     pub exercises: Vec<Exercise>,
     /// What students are given to start from, in the hand-in layout.
     pub starter: Sources,
+    /// The outside crates that bots and games may use.
+    pub allowed: Dependencies,
     pub built_ins: BuiltIns,
 }
 
@@ -149,6 +155,7 @@ impl Course {
             inspection: assignment.inspection,
             similarity: assignment.similarity,
             starter: built_ins::folder_or(&root.join("starter"), &built_ins.starter)?,
+            allowed: crates::allowed(root, &exercises, defaults)?,
             built_ins,
             exercises,
             files,
@@ -163,7 +170,7 @@ impl Course {
 
     /// What builds and runs this course's work, with the luck of `seed`.
     pub fn runner(&self, seed: u64, cache: Cache) -> Runner {
-        Runner::new(&self.root, self.built_ins.sdk.clone(), Default::default(), seed, cache)
+        Runner::new(&self.root, self.built_ins.sdk.clone(), self.allowed.clone(), seed, cache)
     }
 
     pub fn layout(&self) -> Layout {
@@ -215,9 +222,10 @@ impl Course {
     pub fn toolchain_warning(&self, toolchain: &Toolchain) -> Option<String> {
         let found = toolchain.detail("release");
         let wanted = self.rustc.as_ref().filter(|wanted| *wanted != found)?;
+        let targets = self.targets().join(",");
         Some(format!(
             "this is rustc {found}, but the course marks with {wanted}, so errors and fuel may \
-             differ; run `rustup toolchain install {wanted} --target {TARGET}`, then \
+             differ; run `rustup toolchain install {wanted} --target {targets}`, then \
              `rustup override set {wanted}` in the course's folder"
         ))
     }

@@ -9,6 +9,8 @@ impl Course {
     /// By exercise, and under the names of [`Provenance::SHARED`].
     pub fn terms(&self) -> BTreeMap<String, Terms> {
         let starter = self.starter.iter().map(|(path, text)| (path.clone(), text.as_str().into()));
+        let allowed = (!self.allowed.is_empty()).then(|| self.allowed.terms());
+        let starter = starter.chain(allowed.into_iter().flatten());
         let files =
             self.exercises.iter().map(|each| (each.name.clone(), each.file.as_str().into()));
         let shared = [

@@ -11,6 +11,11 @@ pub trait Builder {
     /// Compiles the work whose root is `file`.
     fn build(&self, runner: &Runner, file: &str, sources: &Sources) -> anyhow::Result<Build>;
 
+    /// Those of the compiled `files` that the course gave out finished, and that have been changed.
+    fn edited(&self, _files: &Sources) -> Vec<String> {
+        Vec::new()
+    }
+
     fn language(&self) -> &'static dyn Language {
         &Rust
     }

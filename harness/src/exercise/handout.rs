@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::Runner;
+use crate::base::blob::Blobs;
 use crate::language::rust::{Library, Package};
+use crate::results::Audience;
 
 pub trait Handout {
     /// This exercise's section of the students' brief, in Markdown, without a heading.
@@ -32,6 +34,12 @@ pub trait Handout {
     /// The instructor's own crates, for `botmark workspace`. `file` is the students'.
     fn own_crates(&self, _file: &str) -> Vec<Library> {
         Vec::new()
+    }
+
+    /// Files made from `solution/`, by their paths in a copy of the course that lacks it: the kit,
+    /// which is for everyone, or an autograder's bundle.
+    fn derived(&self, _runner: &Runner, _audience: Audience) -> anyhow::Result<Blobs> {
+        Ok(Blobs::new())
     }
 
     /// The exercise's crate in the kit, if `file` is Rust.

@@ -76,6 +76,8 @@ pub struct Capabilities {
     /// Its cases are the instructor's code, so one which the reference solution fails may cost no
     /// student a mark.
     pub has_instructors_tests: bool,
+    /// Its starter may be meant not to compile.
+    pub starter_may_fail: bool,
     /// It is a console program, which a person can `play`.
     pub console: Option<console::Limits>,
 }

@@ -17,6 +17,8 @@ pub struct Setup<'a> {
     /// The exercise's name, which keys its luck.
     pub name: &'a str,
     pub kind: &'static str,
+    /// The root of the student's work, in the hand-in layout.
+    pub file: &'a str,
     /// For the kind's settings.
     pub defaults: toml::Table,
     /// The course's folder.

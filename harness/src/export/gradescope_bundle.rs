@@ -8,12 +8,14 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use zip::write::SimpleFileOptions;
 
+use crate::base::cache::Cache;
 use crate::base::input::InputError;
 use crate::base::paths::within;
 use crate::base::{atomic, scratch, templates};
 use crate::course::{self, Course};
 use crate::language::rust::build::Toolchain;
 use crate::pipeline::markable;
+use crate::results::Audience;
 
 const NEVER: [&str; 3] = ["submissions", "reports", "solution"];
 /// The keys of `[intake]` that name people or places, and mean nothing on Gradescope.
@@ -42,6 +44,7 @@ pub fn write(course: &Course, binary: &Path, share: Option<f64>, out: &Path) -> 
     let share = share.map(|points| format!(" --out-of {points}")).unwrap_or_default();
     for (name, script) in templates::files("gradescope") {
         let script = script.replace("{rust}", toolchain.detail("release"));
+        let script = script.replace("{targets}", &course.targets().join(","));
         add(&name, script.replace("{share}", &share).as_bytes(), 0o755)?;
     }
     add("botmark", &program, 0o755)?;
@@ -68,6 +71,9 @@ fn course_files(course: &Course) -> anyhow::Result<Files> {
             files.insert(inside, fs::read(&whole).map_err(|e| InputError::unreadable(&whole, &e))?);
         }
     }
+    let derived =
+        course.derived(&course.runner(course.seed, Cache::open()), Audience::Instructor)?;
+    files.extend(derived.into_iter().map(|(path, bytes)| (path, bytes.0.to_vec())));
     Ok(files)
 }
 

@@ -6,7 +6,7 @@ mod manual;
 pub mod maze;
 mod model;
 pub mod nim;
-mod tested;
+pub mod tested;
 
 use crate::base::input::InputError;
 use crate::exercise::{Kind, Setup};

@@ -39,6 +39,7 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
     let fields = json!({
         "title": title,
         "rustc": rustc,
+        "crates": course.allowed.names(false),
         "exercises": exercises.collect::<anyhow::Result<Vec<_>>>()?,
         "best": (rules.best < marked).then_some(rules.best),
         "functionality": figure(100.0 - rules.quality),

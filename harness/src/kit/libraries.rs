@@ -9,6 +9,7 @@ use super::{render, workspace};
 use crate::base::{Sources, atomic};
 use crate::course::Course;
 use crate::language::rust::Library;
+use crate::language::rust::cargo::LOCAL;
 
 /// Hidden, so that no archive or kit takes it for an input.
 const HOME: &str = ".botmark/workspace";
@@ -16,13 +17,21 @@ const MANIFEST: &str = "Cargo.toml";
 
 /// A library's folder and its manifest. `top` leads from that folder to the course's.
 pub(super) fn manifest(
+    course: &Course,
     exercise: &str,
     library: &Library,
     top: &str,
 ) -> anyhow::Result<(String, String)> {
     let Library { name, root, uses, tests_use } = library;
     let root = format!("{top}/{root}");
-    let fields = json!({ "exercise": exercise, "name": name, "root": root, "uses": uses, "tests_use": tests_use });
+    let fields = json!({
+        "exercise": exercise,
+        "name": name,
+        "root": root,
+        "uses": uses,
+        "tests_use": tests_use,
+        "dependencies": workspace::tables(&course.allowed, "../../"),
+    });
     Ok((format!("crates/{exercise}-{name}"), render("library/Cargo.toml.in", &fields)?))
 }
 
@@ -35,7 +44,7 @@ pub fn write_workspace(course: &Course) -> anyhow::Result<Vec<String>> {
         let present = Vec::from_iter(crates.iter().map(|library| library.name.clone()));
         for mut library in crates {
             library.tests_use.retain(|name| present.contains(name));
-            let (folder, text) = manifest(&exercise.name, &library, "../../../..")?;
+            let (folder, text) = manifest(course, &exercise.name, &library, "../../../..")?;
             files.insert(format!("{folder}/{MANIFEST}"), text);
             names.push(format!("{}-{}", exercise.name, library.name));
         }
@@ -60,6 +69,10 @@ pub fn write_workspace(course: &Course) -> anyhow::Result<Vec<String>> {
         std::fs::remove_dir_all(&home)?;
     }
     files.iter().try_for_each(|(path, text)| atomic::write(&home.join(path), text))?;
+    course
+        .allowed
+        .local_files(LOCAL)
+        .try_for_each(|(path, it)| atomic::write(&home.join(path), it))?;
     atomic::write(&path, root)?;
     Ok(names)
 }

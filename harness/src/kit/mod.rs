@@ -27,6 +27,7 @@ use crate::base::{Sources, atomic, scratch, templates};
 use crate::course::{self, Course, Exercise};
 use crate::intake::names::{is_binary_document, is_document};
 use crate::kinds::KINDS;
+use crate::results::Audience;
 
 /// Contents by path within the kit, with `/`.
 type Files = BTreeMap<String, Vec<u8>>;
@@ -37,14 +38,17 @@ impl Kit {
     /// `rustc` is the release that marks the work, such as `1.95.0`. `pin` has rustup select it.
     pub fn of(course: &Course, rustc: &str, pin: bool) -> anyhow::Result<Self> {
         let starter = starter(course)?;
+        let runner = course.runner(course.seed, Cache::open());
+        // First, since the brief counts the tests that this finds.
+        let derived = course.derived(&runner, Audience::Everyone)?;
         let mut texts = starter.clone();
         texts.extend(starter.into_iter().map(|(path, text)| (format!("starter/{path}"), text)));
         texts.insert(course::FILE.to_owned(), settings::for_students(course, rustc)?);
-        texts.extend(workspace::files(course, rustc, pin)?);
         texts.extend(brief::files(course, rustc)?);
         let mut files = handout::files(course)?;
         files.extend(texts.into_iter().map(|(path, text)| (path, text.into_bytes())));
-        let runner = course.runner(course.seed, Cache::open());
+        let built = derived.into_iter().chain(workspace::files(course, rustc, pin)?);
+        files.extend(built.map(|(path, bytes)| (path, bytes.0.to_vec())));
         files.extend(reference::files(course, &runner));
         for exercise in &course.exercises {
             files.extend(exercise.kind.compiled(&runner)?);
@@ -72,6 +76,8 @@ impl Kit {
 fn starter(course: &Course) -> anyhow::Result<Sources> {
     let wanted = course.layout().files;
     let mut starter = course.starter.clone();
+    // The kit's own workspace has other members.
+    starter.retain(|path, _| path.rsplit('/').next() != Some("Cargo.lock"));
     let is_a_kinds = |path: &str| !is_document(path) && KINDS.iter().any(|kind| kind.file == path);
     starter.retain(|path, _| !is_binary_document(path) || !wanted.contains(path));
     starter.retain(|path, _| wanted.contains(path) || !is_a_kinds(path));

@@ -83,6 +83,7 @@ impl Assessed {
         let answer = &mut self.answer;
         answer.files = build.files.iter().map(|(path, text)| (path.clone(), hash(text))).collect();
         answer.source_hash = Some(Digest::new("sources").and_files(&build.files).hex());
+        answer.edited = exercise.kind.edited(&build.files);
         self.files = build.files.clone();
         let code = match build.code {
             Ok(code) => code,

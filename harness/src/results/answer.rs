@@ -20,6 +20,9 @@ pub struct Answer {
     /// Only a marker can give it a mark.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_hand: bool,
+    /// Files that the course gave out finished, and that the student changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edited: Vec<String>,
     /// Why it needs attention.
     pub attention: Option<String>,
     pub compile_error: Option<CompileError>,
@@ -63,6 +66,7 @@ impl Answer {
             unchanged: false,
             optional: false,
             by_hand: false,
+            edited: Vec::new(),
             attention: None,
             compile_error: None,
             files: BTreeMap::new(),
@@ -131,7 +135,7 @@ impl Answer {
         self.counts() && self.inspected().is_none()
     }
 
-    /// What the instructor should know of its override and inspections.
+    /// What the instructor should know of its override, its inspections and its given files.
     pub fn moderation_notes(&self) -> impl Iterator<Item = String> {
         let unused = match (self.inspections.is_empty(), self.inspected(), self.counts()) {
             (true, ..) | (_, Some(_), _) => None,
@@ -140,7 +144,10 @@ impl Answer {
             (_, _, false) => Some("its inspection does not count"),
         };
         let overridden = self.overridden.as_ref().map(|decision| decision.note("needs-attention"));
-        overridden.into_iter().chain(unused.map(str::to_owned))
+        let edited = (!self.edited.is_empty()).then(|| {
+            format!("changed {}, which the course gave out finished", self.edited.join(", "))
+        });
+        overridden.into_iter().chain(unused.map(str::to_owned)).chain(edited)
     }
 
     /// Optional work that was not begun, which is nothing to remark on.

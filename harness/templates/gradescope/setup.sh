@@ -9,7 +9,12 @@ if [[ "$(rustc --version 2>/dev/null)" != "rustc {rust} "* ]]; then
     apt-get update
     apt-get install -y ca-certificates curl
     curl --proto '=https' -sSf https://sh.rustup.rs |
-        sh -s -- -y --profile minimal --default-toolchain '{rust}' --target wasm32-unknown-unknown
+        sh -s -- -y --profile minimal --default-toolchain '{rust}' --target '{targets}'
+fi
+if [[ '{targets}' == *wasi* ]]; then
+    rustup target list --installed | grep -q wasm32-wasip1 || rustup target add wasm32-wasip1
+    # Derive macros and dependencies' build scripts are linked for this machine.
+    command -v cc >/dev/null || { apt-get update && apt-get install -y gcc libc6-dev; }
 fi
 
 chmod +x "$root/source/botmark"

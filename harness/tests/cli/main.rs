@@ -6,6 +6,7 @@ mod broker;
 mod broker_matrix;
 mod broker_mutants;
 mod by_hand;
+mod crates;
 mod game;
 mod game_faults;
 mod grade;

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use botmark::language::rust::build::{Target, Toolchain};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -150,4 +152,20 @@ impl Ran {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
+}
+
+/// The compiler that botmark will use, without rustup's proxy.
+pub fn real_rustc() -> PathBuf {
+    Toolchain::find(repository()).unwrap().rustc()
+}
+
+/// Whether the `wasm32-wasip1` target is here. If not, says that the test of `what` is skipped.
+pub fn has_wasi(what: &str) -> bool {
+    let Err(cause) = Toolchain::find(repository()).unwrap().require(Target::Wasi) else {
+        return true;
+    };
+    assert!(std::env::var_os("BOTMARK_TEST_ALL").is_none(), "{cause}");
+    // Not by `eprintln!`, which a test that passes keeps to itself.
+    writeln!(std::io::stderr(), "skipped the test of {what}: {cause}").unwrap();
+    false
 }

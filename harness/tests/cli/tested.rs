@@ -237,15 +237,13 @@ fn a_test_that_the_reference_fails_too_is_nobodys_zero() {
 
 #[test]
 fn check_refuses_what_cannot_be_run_and_says_why() {
-    let generator = "\nmacro_rules! case { ($name:ident) => { #[test] fn $name() {} } }\ncase!(a);";
     let threads = "#[test] fn a() { std::thread::spawn(|| ()).join().unwrap(); }";
     let catching = "#[test] fn a() { assert!(std::panic::catch_unwind(|| panic!()).is_err()); }";
     for (tests, code, words) in [
-        (generator, 2, "t.rs:2: this macro generates tests"),
         ("#[tokio::test] async fn a() {}", 2, "`#[tokio::test]` generates tests"),
         ("extern crate rand;", 2, "t.rs:1: `rand` is an outside crate"),
         ("use rand::Rng;\n#[test] fn a() {}", 2, "t.rs:1: `rand` is an outside crate"),
-        ("#[test] fn a() { rand::random::<u8>(); }", 1, "never an outside crate"),
+        ("#[test] fn a() { rand::random::<u8>(); }", 1, "the crates in solution/Cargo.toml"),
         ("mod absent;", 2, "cannot load this module from tests/absent.rs"),
         ("#[test] fn a( {}", 2, "t.rs:1: is not valid Rust"),
         ("// weight: lots\n#[test] fn a() {}", 2, "the weight of `a` is `lots`"),

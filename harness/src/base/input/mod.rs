@@ -15,6 +15,7 @@ mod saved;
 mod sheet;
 #[cfg(test)]
 mod sheet_tests;
+mod switch;
 mod text;
 mod toml_file;
 mod versioned;
@@ -29,6 +30,7 @@ pub use folder::{read_files, read_sources};
 pub use number::parse_number;
 pub use pasted::pasted;
 pub use sheet::{Row, Sheet, key};
+pub use switch::Switch;
 pub use text::{decode, decode_code, nearest, read_text};
 pub use toml_file::TomlFile;
 pub use versioned::read_versioned;

@@ -3,6 +3,7 @@
 
 use super::outcome::{FAILED, TestOutcome};
 use super::suite::Suite;
+use crate::base::arithmetic::mean;
 use crate::results::{Case, ConcealedFault, Fault, Performance, Table};
 
 /// A test of the exercise.
@@ -22,7 +23,7 @@ pub fn list(suites: &[Suite]) -> Vec<Listed<'_>> {
             hidden += usize::from(suite.is_hidden);
             let name =
                 if suite.is_hidden { format!("hidden-{hidden}") } else { suite.test_name(number) };
-            listed.push(Listed { suite, number, weight: test.weight, name });
+            listed.push(Listed { suite, number, weight: test.marks.weight, name });
         }
     }
     listed
@@ -33,12 +34,12 @@ pub fn case(test: &Listed, outcome: &TestOutcome) -> Case {
     let bare = Case {
         name: test.name.clone(),
         hidden: test.suite.is_hidden,
-        score: Some(if passed { 100.0 } else { 0.0 }),
+        score: Some(if passed { outcome.share * 100.0 } else { 0.0 }),
         weight: test.weight,
-        summary: if passed { "passed" } else { "failed" }.to_owned(),
+        summary: outcome.summary(),
         ..Case::default()
     };
-    if passed {
+    if passed && (test.suite.is_hidden || outcome.share == 1.0) {
         return bare;
     }
     if test.suite.is_hidden {
@@ -53,7 +54,7 @@ pub fn performance(tests: &[Listed], outcomes: &[TestOutcome]) -> Performance {
     let judged = || tests.iter().zip(outcomes);
     let hidden = || judged().filter(|(test, _)| test.suite.is_hidden);
     let row = |(test, outcome): (&Listed, &TestOutcome)| {
-        let outcome = outcome.fault.as_ref().map_or("passed".to_owned(), Fault::to_string);
+        let outcome = outcome.fault.as_ref().map_or(outcome.summary(), Fault::to_string);
         vec![test.name.clone(), test.suite.test_name(test.number), outcome]
     };
     let rows: Vec<_> = hidden().map(row).collect();
@@ -66,11 +67,16 @@ pub fn performance(tests: &[Listed], outcomes: &[TestOutcome]) -> Performance {
             fault: outcome.fault.clone()?,
         })
     };
-    Performance {
+    let mut performance = Performance {
         tables: table.into_iter().collect(),
         concealed: hidden().filter_map(conceal).collect(),
         ..Performance::weighing(judged().map(|(test, outcome)| case(test, outcome)).collect())
+    };
+    // In a kit, where the hidden tests may carry all the weight.
+    if tests.iter().all(|test| test.weight == 0.0) {
+        performance.absolute = Some(mean(performance.cases.iter().filter_map(|case| case.score)));
     }
+    performance
 }
 
 /// The real name of each test that failed, and why. For the instructor only.

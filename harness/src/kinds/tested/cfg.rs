@@ -1,17 +1,20 @@
 //! `#[cfg]` and `#[cfg_attr]`, decided as rustc will decide them.
 
+use std::ops::Range;
+
 use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
 use syn::{Attribute, Expr, Lit, Meta, Token};
 
-/// What holds in a test build for the sandbox, features aside.
-const FACTS: [(&str, Option<&str>); 14] = [
-    ("test", None),
-    ("debug_assertions", None),
+use super::Settings;
+use crate::language::rust::cargo::Manifest;
+
+/// What holds in every build for the sandbox.
+const FACTS: [(&str, Option<&str>); 11] = [
     ("panic", Some("abort")),
     ("target_arch", Some("wasm32")),
     ("target_endian", Some("little")),
     ("target_family", Some("wasm")),
-    ("target_os", Some("unknown")),
     ("target_vendor", Some("unknown")),
     ("target_pointer_width", Some("32")),
     ("target_has_atomic", Some("8")),
@@ -24,9 +27,30 @@ const FACTS: [(&str, Option<&str>); 14] = [
 #[derive(Clone, Copy)]
 pub struct Cfg<'a> {
     pub features: &'a [String],
+    pub has_tests: bool,
+    pub has_wasi: bool,
+    pub has_debug_assertions: bool,
 }
 
-impl Cfg<'_> {
+impl<'a> Cfg<'a> {
+    /// Of an exercise's tests.
+    pub fn new(settings: &'a Settings, manifest: Option<&Manifest>, has_wasi: bool) -> Self {
+        let has_debug_assertions = manifest.is_none_or(|manifest| manifest.debug_assertions);
+        Self { features: &settings.features, has_tests: true, has_wasi, has_debug_assertions }
+    }
+
+    pub fn without_tests(self) -> Self {
+        Self { has_tests: false, ..self }
+    }
+
+    /// The first attribute of that `name` which applies, and where it is written.
+    pub fn attribute(self, attributes: &[Attribute], name: &str) -> Option<(Range<usize>, Meta)> {
+        attributes.iter().find_map(|attribute| {
+            let found = self.expand(attribute).into_iter().find(|meta| meta.path().is_ident(name));
+            Some((attribute.span().byte_range(), found?))
+        })
+    }
+
     /// What `attribute` stands for: itself, or the contents of a `cfg_attr` that applies.
     pub fn expand(self, attribute: &Attribute) -> Vec<Meta> {
         self.unfold(&attribute.meta)
@@ -63,6 +87,9 @@ impl Cfg<'_> {
             ("any", _) => arguments(condition).iter().any(|part| self.holds(part)),
             ("not", _) => !self.all_hold(condition),
             ("feature", Some(feature)) => self.features.contains(&feature),
+            ("test", None) => self.has_tests,
+            ("debug_assertions", None) => self.has_debug_assertions,
+            ("target_os", Some(system)) => system == if self.has_wasi { "wasi" } else { "unknown" },
             (name, value) => FACTS.contains(&(name, value.as_deref())),
         }
     }

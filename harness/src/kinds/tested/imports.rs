@@ -7,7 +7,7 @@ use syn::{Item, UseTree};
 const BUILT_IN: [&str; 6] = ["std", "core", "alloc", "crate", "self", "super"];
 
 /// What the imports of one crate of tests start from, and what could supply that.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Imports {
     /// A path's first name, with its file and line.
     roots: Vec<(String, String, usize)>,
@@ -50,20 +50,21 @@ impl Imports {
         }
     }
 
-    /// The first import that is surely from an outside crate, with its file and line. `may_export`
-    /// says whether the library could have a module of some name.
+    /// The first import that is surely from an outside crate, with its file and line. `crates` are
+    /// those that are there, the library last. `may_export` says whether the library could have a module of some name.
     pub fn outside(
         &self,
-        library: &str,
+        crates: &[&str],
         may_export: impl Fn(&str) -> bool,
     ) -> Option<&(String, String, usize)> {
+        let (library, others) = crates.split_last()?;
         self.roots.iter().find(|(root, ..)| {
             let is_known = BUILT_IN.contains(&root.as_str())
-                || root == library
+                || crates.contains(&root.as_str())
                 || root.starts_with(char::is_uppercase)
                 || self.declared.contains(root);
-            let from_glob = (self.globs.contains(library) && may_export(root))
-                || BUILT_IN[..3].iter().any(|name| self.globs.contains(*name));
+            let from_glob = (self.globs.contains(*library) && may_export(root))
+                || BUILT_IN[..3].iter().chain(others).any(|name| self.globs.contains(*name));
             !is_known && !from_glob
         })
     }

@@ -1,59 +1,20 @@
 //! One file of tests, cut into the pieces that can be left out when they do not compile.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
-use std::sync::LazyLock;
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
-use regex::Regex;
 use syn::spanned::Spanned;
 use syn::{Attribute, Item, ItemFn, ItemMod, Meta, UseTree};
 
-use super::cfg::{Cfg, arguments, text_value};
-use super::imports::Imports;
-use super::refusal::{Refusal, vet};
-use crate::base::input::parse_number;
-
-static WEIGHT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?im)^\s*///?\s*weight\s*[:=]\s*(\S*)").expect("a valid pattern")
-});
-
-/// A test, a helper, or one name in a `use`.
-#[derive(Debug, Clone)]
-pub struct Piece {
-    pub file: String,
-    pub bytes: Range<usize>,
-    /// From the crate's root.
-    pub module: Vec<String>,
-    /// The name that it gives to other pieces.
-    pub defines: Option<String>,
-    /// Every name in it but those of fields and methods.
-    pub mentions: BTreeSet<String>,
-    pub test: Option<Test>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Test {
-    pub function: String,
-    /// Where its `#[test]` is.
-    pub marker: Range<usize>,
-    pub is_ignored: bool,
-    /// What the message must contain, if the test should panic.
-    pub should_panic: Option<String>,
-    pub weight: f64,
-}
-
-/// A module, as far as the items in it need to know.
-#[derive(Debug, Clone)]
-pub struct Scope {
-    pub module: Vec<String>,
-    /// Where its `mod x;` looks for files, ending in `/`.
-    pub folder: String,
-    /// What its `#[path]` is relative to.
-    pub base: String,
-    pub weight: f64,
-}
+use super::cfg::{arguments, text_value};
+use super::generator::{Generator, has_test_attribute, is_test_attribute, rows};
+use super::marks::Marks;
+use super::piece::{Expectation, Piece, Test};
+use super::reader::Reader;
+use super::refusal::{OUTSIDE, Refusal};
+use super::scope::Scope;
+use super::suite::Suite;
 
 /// A `mod x;`, whose items are in another file.
 pub struct Outlying {
@@ -65,10 +26,8 @@ pub struct Outlying {
 pub struct Outline<'a> {
     pub file: &'a str,
     pub text: &'a str,
-    pub cfg: Cfg<'a>,
-    pub library: &'a str,
-    pub imports: &'a mut Imports,
-    pub pieces: Vec<Piece>,
+    pub reader: &'a Reader<'a>,
+    pub suite: &'a mut Suite,
     pub outlying: Vec<Outlying>,
 }
 
@@ -78,32 +37,46 @@ impl Outline<'_> {
         for item in items {
             let start = std::mem::replace(&mut from, item.span().byte_range().end);
             let (attributes, name) = heading(item);
-            if !self.cfg.keeps(attributes) {
+            let title = match item {
+                Item::Mod(module) => Some(&module.ident),
+                Item::Macro(call) if name.is_none() => {
+                    call.mac.path.segments.last().map(|it| &it.ident)
+                }
+                _ => name,
+            };
+            let marks = self.marks(start, title, item.span(), scope);
+            // Even what is never compiled must stay out of a kit.
+            if marks.as_ref().is_ok_and(|marks| marks.is_hidden) && !scope.marks.is_hidden {
+                self.suite.marked_hidden.push((self.file.to_owned(), start..from));
+            }
+            if !self.reader.cfg.keeps(attributes) {
                 continue;
             }
-            vet(item, self.library)?;
-            self.imports.note(item, self.file);
+            self.suite.imports.note(item, self.file);
             let mut piece = self.piece(item, scope);
             piece.defines = name.map(ToString::to_string);
             match item {
                 Item::Mod(module) => {
-                    self.module(module, start, scope)?;
+                    self.module(module, marks?, scope)?;
                     continue;
                 }
-                Item::Fn(function) => piece.test = self.test(function, start, scope)?,
-                Item::Use(import) => self.split_use(&import.tree, scope),
+                Item::Fn(function) => self.function(function, marks, &mut piece)?,
+                Item::Macro(call) => self.macro_item(call, marks, &mut piece)?,
+                Item::Const(_) => piece.is_assertion = name.is_none() && self.reader.has_assertions,
+                Item::ExternCrate(other) => self.vet(&other.ident)?,
+                Item::Use(import) => {
+                    self.split_use(&import.tree, scope);
+                    piece.mentions.clear();
+                }
                 Item::Impl(block) if block.trait_.is_none() => {
                     let members: Vec<Piece> =
                         block.items.iter().map(|member| self.piece(member, scope)).collect();
-                    self.pieces.extend(members);
+                    self.suite.pieces.extend(members);
                     piece.mentions.clear();
                 }
                 _ => {}
             }
-            if matches!(item, Item::Use(_)) {
-                piece.mentions.clear();
-            }
-            self.pieces.push(piece);
+            self.suite.pieces.push(piece);
         }
         Ok(())
     }
@@ -112,7 +85,14 @@ impl Outline<'_> {
         let mut mentions = BTreeSet::new();
         collect_names(code.to_token_stream(), &mut mentions);
         let (file, module) = (self.file.to_owned(), scope.module.clone());
-        Piece { file, bytes: code.span().byte_range(), module, defines: None, mentions, test: None }
+        Piece { file, bytes: code.span().byte_range(), module, mentions, ..Piece::default() }
+    }
+
+    fn vet(&self, name: &syn::Ident) -> Result<(), Refusal> {
+        let built_in = ["std", "core", "alloc", "self", self.reader.library];
+        let mut known = built_in.into_iter().chain(self.reader.crates.iter().map(String::as_str));
+        let (line, cause) = (name.span().start().line, format!("`{name}` is an outside crate"));
+        known.any(|it| name == it).then_some(()).ok_or(Refusal { line, cause, fix: OUTSIDE })
     }
 
     /// Each member of a `{a, b}` is a piece, with its comma.
@@ -121,7 +101,8 @@ impl Outline<'_> {
             UseTree::Path(path) => self.split_use(&path.tree, scope),
             UseTree::Group(group) => {
                 for member in group.items.pairs() {
-                    self.pieces.push(Piece { mentions: [].into(), ..self.piece(&member, scope) });
+                    let piece = Piece { mentions: [].into(), ..self.piece(&member, scope) };
+                    self.suite.pieces.push(piece);
                     self.split_use(member.value(), scope);
                 }
             }
@@ -129,66 +110,83 @@ impl Outline<'_> {
         }
     }
 
-    fn module(&mut self, module: &ItemMod, start: usize, outer: &Scope) -> Result<(), Refusal> {
-        let name = module.ident.to_string();
-        let stem = name.trim_start_matches("r#");
-        let path = self.attribute(&module.attrs, "path").and_then(|(_, meta)| text_value(&meta));
-        let folder = match &path {
-            Some(path) => format!("{}{path}/", outer.base),
-            None => format!("{}{stem}/", outer.folder),
-        };
-        let scope = Scope {
-            module: [&outer.module[..], std::slice::from_ref(&name)].concat(),
-            weight: self.weight(start, &module.ident)?.unwrap_or(outer.weight),
-            base: folder.clone(),
-            folder,
-        };
+    fn module(&mut self, module: &ItemMod, marks: Marks, outer: &Scope) -> Result<(), Refusal> {
+        let (scope, candidates) = outer.inner(module, self.reader.cfg);
+        let scope = Scope { marks, ..scope };
         if let Some((braces, items)) = &module.content {
             return self.read(items, braces.span.open().byte_range().end, &scope);
         }
-        let candidates = match path {
-            Some(path) => vec![format!("{}{path}", outer.base)],
-            None => vec![format!("{}{stem}.rs", outer.folder), format!("{}mod.rs", scope.folder)],
-        };
         self.outlying.push(Outlying { scope, candidates, line: module.ident.span().start().line });
         Ok(())
     }
 
-    fn test(&self, item: &ItemFn, start: usize, scope: &Scope) -> Result<Option<Test>, Refusal> {
-        let Some((marker, _)) = self.attribute(&item.attrs, "test") else { return Ok(None) };
-        let expected = |(_, meta): (_, Meta)| {
-            text_value(&meta).or_else(|| text_value(arguments(&meta).first()?)).unwrap_or_default()
-        };
-        Ok(Some(Test {
-            function: item.sig.ident.to_string(),
-            marker,
-            is_ignored: self.attribute(&item.attrs, "ignore").is_some(),
-            should_panic: self.attribute(&item.attrs, "should_panic").map(expected),
-            weight: self.weight(start, &item.sig.ident)?.unwrap_or(scope.weight),
-        }))
+    fn function(
+        &self,
+        item: &ItemFn,
+        marks: Result<Marks, Refusal>,
+        piece: &mut Piece,
+    ) -> Result<(), Refusal> {
+        let attribute = |name| self.reader.cfg.attribute(&item.attrs, name);
+        let mut paths = item.attrs.iter().map(Attribute::path);
+        if let Some(path) = paths.find(|path| is_test_attribute(path) && !path.is_ident("test")) {
+            let name = path.to_token_stream().to_string().replace(' ', "");
+            if self.reader.crates.is_empty() {
+                let cause = format!("`#[{name}]` generates tests with an outside crate");
+                return Err(Refusal { line: path.span().start().line, cause, fix: OUTSIDE });
+            }
+            piece.generator = Some(generator(name, item.span(), marks?));
+        } else if let Some((marker, _)) = attribute("test") {
+            let expected = |(_, meta): (_, Meta)| {
+                let words = text_value(&meta).or_else(|| text_value(arguments(&meta).first()?));
+                Expectation::Panic(words.unwrap_or_default())
+            };
+            let expectation = attribute("should_panic").map_or(Expectation::Return, expected);
+            let test = Test::new(&item.sig.ident.to_string(), expectation, marks?);
+            piece.test = Some(Test { marker, is_ignored: attribute("ignore").is_some(), ..test });
+        }
+        Ok(())
     }
 
-    fn attribute(&self, attributes: &[Attribute], name: &str) -> Option<(Range<usize>, Meta)> {
-        attributes.iter().find_map(|attribute| {
-            let found = self.cfg.expand(attribute).into_iter().find(|m| m.path().is_ident(name));
-            Some((attribute.span().byte_range(), found?))
-        })
+    fn macro_item(
+        &self,
+        call: &syn::ItemMacro,
+        marks: Result<Marks, Refusal>,
+        piece: &mut Piece,
+    ) -> Result<(), Refusal> {
+        let makes_tests = has_test_attribute(call.mac.tokens.clone());
+        let name = call.mac.path.segments.last().map(|it| it.ident.to_string()).unwrap_or_default();
+        if call.ident.is_some() {
+            piece.mentions.extend(makes_tests.then(|| "#[test]".to_owned()));
+        } else if name != "thread_local" {
+            let (is_sure, rows) = (makes_tests || name == "include", rows(call.mac.tokens.clone()));
+            piece.generator =
+                Some(Generator { is_sure, rows, ..generator(name, call.span(), marks?) });
+            piece.is_assertion = self.reader.has_assertions;
+        }
+        Ok(())
     }
 
-    /// A `// weight: 3` between byte `start` and an item's name.
-    fn weight(&self, start: usize, name: &syn::Ident) -> Result<Option<f64>, Refusal> {
-        let above = self.text.get(start..name.span().byte_range().start).unwrap_or_default();
-        let Some(found) = WEIGHT.captures(above) else { return Ok(None) };
-        let weight = parse_number(&found[1]).filter(|weight| (0.0..=1000.0).contains(weight));
-        weight.map(Some).ok_or_else(|| Refusal {
-            line: name.span().start().line,
-            cause: format!("the weight of `{name}` is `{}`", &found[1]),
-            fix: "write a number from 0 to 1000, like `// weight: 3`",
-        })
+    /// By the comments between byte `start` and an item's `name`.
+    fn marks(
+        &self,
+        start: usize,
+        name: Option<&syn::Ident>,
+        item: Span,
+        scope: &Scope,
+    ) -> Result<Marks, Refusal> {
+        let end = name.map_or(item, syn::Ident::span);
+        let above = self.text.get(start..end.byte_range().start).unwrap_or_default();
+        let name = name.map_or("this".to_owned(), |name| format!("`{name}`"));
+        scope.marks.under(above, &name, end.start().line)
     }
 }
 
-fn heading(item: &Item) -> (&[Attribute], Option<&syn::Ident>) {
+fn generator(name: String, span: Span, marks: Marks) -> Generator {
+    let (line, last_line) = (span.start().line, span.end().line);
+    Generator { name, line, last_line, is_sure: true, marks, rows: Vec::new() }
+}
+
+pub fn heading(item: &Item) -> (&[Attribute], Option<&syn::Ident>) {
     match item {
         Item::Const(item) => (&item.attrs, Some(&item.ident).filter(|name| *name != "_")),
         Item::Enum(item) => (&item.attrs, Some(&item.ident)),

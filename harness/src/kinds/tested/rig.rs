@@ -5,159 +5,223 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::Settings;
-use super::outline::Piece;
+use super::Tested;
+use super::piece::Piece;
+use super::source::graft::Stock;
+use super::source::text::{blanked, edited};
 use super::suite::Suite;
 use crate::base::Sources;
-use crate::exercise::Runner;
-use crate::language::rust::build::{Crates, Product, Recipe, Target};
+use crate::exercise::{Program, Runner};
+use crate::language::rust::build::{Crates, Product, Recipe};
 use crate::results::{CompileError, Site};
+
+/// The request that has a module list the tests which macros generate.
+pub const LIST: u32 = u32::MAX;
+
+const LISTING: &str = include_str!("../../../templates/listing.rs");
 
 /// A library's macros could otherwise make every round reveal just one more error.
 const MOST_ROUNDS: usize = 100;
 
+#[derive(Default)]
 pub struct Rig {
     /// Runs the test whose number it is sent. `None` if no test compiles.
     pub module: Option<Vec<u8>>,
     /// The compiler's words on each piece that was left out, by number.
     pub broken: BTreeMap<usize, String>,
+    /// Its words on what is wrong with no one piece, and so fails all that are left.
+    pub failure: Option<String>,
+    /// The folder that unit tests were staged in.
+    pub secret: String,
+}
+
+struct Rigger<'a> {
+    suite: &'a Suite,
+    stock: Stock,
+    /// The tests that have not been left out.
+    live: Vec<usize>,
 }
 
 pub fn build(
+    tested: &Tested,
     runner: &Runner,
-    settings: &Settings,
     suite: &Suite,
-    library: &[u8],
+    program: &Program,
 ) -> anyhow::Result<Rig> {
-    let mut broken: BTreeMap<usize, String> = BTreeMap::new();
-    let flags = settings.test_flags();
+    let (settings, is_grafted) = (&tested.settings, !suite.grafts.is_empty());
+    let stock = match is_grafted {
+        true => {
+            let work = tested.without_tests(&program.files);
+            Stock::new(&work, suite, tested.cfg(), settings.allow_unsafe)
+        }
+        false => Stock::default(),
+    };
+    let mut rig = Rig { secret: stock.secret.clone(), ..Rig::default() };
+    for module in &stock.missing {
+        let words =
+            format!("error: cannot find the module `{}`, which holds this test", module.join("::"));
+        let inside = (0..).zip(&suite.pieces).filter(|(_, piece)| piece.module.starts_with(module));
+        rig.broken.extend(inside.map(|(number, _)| (number, words.clone())));
+    }
+    let mut flags = tested.test_flags();
+    let has_generated =
+        suite.is_unlisted || suite.pieces.iter().any(|it| it.generated_by.is_some());
+    let listing = has_generated.then(|| listing(tested, runner)).transpose()?;
+    flags.extend(has_generated.then(|| "--extern=test=../output/libtest.rlib".to_owned()));
+    let mut libraries = Vec::from_iter(listing.iter().map(|code| ("test", &code[..])));
+    libraries.extend((!is_grafted).then_some((&*settings.library, &program.code[..])));
+
+    let mut rigger =
+        Rigger { suite, stock, live: suite.tests().map(|(number, _)| number).collect() };
     for round in 1.. {
-        let tests = suite.tests().map(|(number, _)| number);
-        let live: Vec<usize> = tests.filter(|number| !broken.contains_key(number)).collect();
-        if live.is_empty() {
+        rigger.live.retain(|number| !rig.broken.contains_key(number));
+        if rigger.live.is_empty() && !suite.is_unlisted {
             break;
         }
         let recipe = Recipe {
-            sources: &rewrite(suite, &broken, &live),
-            root: &suite.root,
-            crate_name: "botmark_tests",
-            edition: &settings.edition,
-            product: Product::Module,
-            appended: dispatcher(&live),
+            crate_name: if is_grafted { &settings.library } else { "botmark_tests" },
+            product: if has_generated { Product::Tests } else { Product::Module },
+            appended: rigger.dispatcher(has_generated),
             needs: "a file of tests must not turn off `std`".to_owned(),
-            libraries: &[(&settings.library, library)],
+            libraries: &libraries,
             flags: &flags,
-            target: Target::Bare,
-            crates: Crates::Course,
-            variables: &[],
+            crates: Crates::Tests(&tested.dependencies),
+            sources: &rigger.rewrite(&rig.broken),
+            ..tested.recipe(&suite.sources, &suite.root)
         };
-        let error = match runner.compiler.build(&recipe)?.code {
-            Ok(module) => return Ok(Rig { module: Some(module), broken }),
-            Err(error) => error,
-        };
-        if !leave_out(suite, &live, &error, &mut broken) || round == MOST_ROUNDS {
-            for number in live {
-                broken.entry(number).or_insert_with(|| error.text.clone());
-            }
+        match runner.compiler.build(&recipe)?.code {
+            Ok(module) => return Ok(Rig { module: Some(module), ..rig }),
+            Err(error) if rigger.leave_out(&error, &mut rig.broken) && round < MOST_ROUNDS => {}
+            Err(error) => return Ok(Rig { failure: Some(error.text), ..rig }),
         }
     }
-    Ok(Rig { module: None, broken })
+    Ok(rig)
 }
 
-/// Placed straight after a test. An `impl` reaches the crate's root from any module, however
-/// private, so no visibility and no line number has to change.
-fn registration(number: usize, piece: &Piece) -> String {
-    let function = piece.test.as_ref().map_or("", |test| &test.function);
-    format!(
-        " impl crate::__Tests {{ pub fn test_{number}() {{ \
-         crate::__sdk::ending::Ending::insist({function}()) }} }}"
-    )
-}
-
-fn dispatcher(live: &[usize]) -> String {
-    let arms: String = live.iter().map(|n| format!("{n} => __Tests::test_{n}(), ")).collect();
-    format!(
-        "extern crate botmark_sdk as __sdk; struct __Tests;\n\
-         fn __serve(request: &[u8]) -> ::std::vec::Vec<u8> {{\n\
-         match <u32 as __sdk::Message>::from_bytes(request).unwrap() {{ \
-         {arms}_ => ::std::process::abort() }}\n\
-         ::std::vec::Vec::new() }}\n\
-         __sdk::__export!(__serve);"
-    )
-}
-
-/// Outside `--test`, rustc drops a function that is marked `#[test]`. So the tests that are not
-/// wanted need no change, and the live ones lose their mark.
-fn rewrite(suite: &Suite, broken: &BTreeMap<usize, String>, live: &[usize]) -> Sources {
-    let rewritten = |(path, text): (&String, &String)| {
-        let here = |number: &&usize| suite.pieces[**number].file == *path;
-        let mut bytes = text.clone().into_bytes();
-        let gone = broken.keys().filter(here).map(|&number| &suite.pieces[number].bytes);
-        let marks = live.iter().filter(here).flat_map(|&number| &suite.pieces[number].test);
-        for range in gone.chain(marks.map(|test| &test.marker)) {
-            let blanked = bytes[range.clone()].iter_mut().filter(|byte| **byte != b'\n');
-            blanked.for_each(|byte| *byte = b' ');
-        }
-        for &number in live.iter().rev().filter(here) {
-            let piece = &suite.pieces[number];
-            bytes
-                .splice(piece.bytes.end..piece.bytes.end, registration(number, piece).into_bytes());
-        }
-        (path.clone(), String::from_utf8_lossy(&bytes).into_owned())
+/// Our stand-in for the crate `test`, compiled.
+fn listing(tested: &Tested, runner: &Runner) -> anyhow::Result<Vec<u8>> {
+    let sources = Sources::from([("listing.rs".to_owned(), LISTING.to_owned())]);
+    let recipe = Recipe {
+        crate_name: "test",
+        edition: "2024",
+        flags: &["--cap-lints=allow".to_owned()],
+        crates: Crates::Library(&Default::default()),
+        variables: &[],
+        ..tested.recipe(&sources, "listing.rs")
     };
-    suite.sources.iter().map(rewritten).collect()
+    let code = runner.compiler.build(&recipe)?.code;
+    code.map_err(|error| anyhow::anyhow!("cannot build the lister of tests: {}", error.text))
 }
 
-/// The smallest piece that holds `site`, which is a place in the rewritten text.
-fn piece_at(suite: &Suite, live: &[usize], site: &Site) -> Option<usize> {
-    let mut byte = site.byte;
-    for &number in live {
-        let piece = &suite.pieces[number];
-        if piece.file == site.file && byte >= piece.bytes.end {
-            let added = registration(number, piece).len();
-            if byte < piece.bytes.end + added {
-                return Some(number);
+impl Rigger<'_> {
+    /// Placed straight after a test. An `impl` reaches the crate's root from any module, however
+    /// private, so no visibility and no line number has to change.
+    fn registration(&self, number: usize) -> String {
+        let (piece, secret) = (&self.suite.pieces[number], &self.stock.secret);
+        let written = piece.test.as_ref().filter(|_| piece.generated_by.is_none());
+        written.map_or_else(String::new, |test| {
+            format!(
+                " impl crate::__Tests {{ pub fn test_{number}{secret}() {{ \
+                 crate::__sdk::ending::Ending::insist({}()) }} }}",
+                test.function
+            )
+        })
+    }
+
+    fn dispatcher(&self, has_generated: bool) -> String {
+        let arm = |number: &usize| {
+            let piece = &self.suite.pieces[*number];
+            match piece.test.as_ref().filter(|_| piece.generated_by.is_some()) {
+                Some(test) => format!("{number} => return __listing::serve({:?}), ", test.function),
+                None => format!("{number} => __Tests::test_{number}{}(), ", self.stock.secret),
             }
-            byte -= added;
+        };
+        let (mut arms, mut crates) = (String::from_iter(self.live.iter().map(arm)), "");
+        if has_generated {
+            arms += &format!("{LIST} => return __listing::serve(\"\"), ");
+            crates = "extern crate test as __listing;";
         }
+        format!(
+            "extern crate botmark_sdk as __sdk; extern crate botmark_print as __print; \
+             extern crate std as __std; {crates} struct __Tests;\n\
+             fn __serve(request: &[u8]) -> __std::vec::Vec<u8> {{\n\
+             match <u32 as __sdk::Message>::from_bytes(request).unwrap() {{ \
+             {arms}_ => __std::process::abort() }}\n\
+             __std::vec::Vec::new() }}\n\
+             __sdk::__export!(__serve);"
+        )
     }
-    let pieces = suite.pieces.iter().enumerate();
-    let around = pieces.filter(|(_, piece)| piece.file == site.file && piece.bytes.contains(&byte));
-    around.min_by_key(|(_, piece)| piece.bytes.len()).map(|(number, _)| number)
-}
 
-/// Adds the pieces that `error` is about to `broken`, and says whether any was new.
-fn leave_out(
-    suite: &Suite,
-    live: &[usize],
-    error: &CompileError,
-    broken: &mut BTreeMap<usize, String>,
-) -> bool {
-    let before = broken.len();
-    let blamed =
-        |site: &Site| Some((piece_at(suite, live, site)?, error.text.get(site.text.clone())?));
-    let mut waiting: Vec<(usize, &str)> = error.sites.iter().rev().filter_map(blamed).collect();
-    while let Some((number, words)) = waiting.pop() {
-        if let Entry::Vacant(entry) = broken.entry(number) {
-            entry.insert(words.to_owned());
-            waiting.extend(users(suite, number).map(|user| (user, words)));
-        }
+    /// Outside `--test`, rustc drops a function that is marked `#[test]`, so the live tests lose
+    /// their mark.
+    fn rewrite(&self, broken: &BTreeMap<usize, String>) -> Sources {
+        let Suite { pieces, skipped, sources, .. } = self.suite;
+        let rewritten = |(path, text): (&String, &String)| {
+            let here = |number: &&usize| pieces[**number].file == *path;
+            let gone = broken.keys().filter(here).map(|&number| &pieces[number].bytes);
+            let skipped = skipped.iter().filter(|(file, _)| file == path).map(|(_, bytes)| bytes);
+            let marks = self.live.iter().filter(here).flat_map(|&number| &pieces[number].test);
+            let text =
+                blanked(text, gone.chain(skipped).chain(marks.map(|it| &it.marker)).cloned());
+            let added = self.live.iter().filter(here).map(|&number| {
+                (pieces[number].bytes.end..pieces[number].bytes.end, self.registration(number))
+            });
+            (self.stock.place(path), edited(&text, added.collect()))
+        };
+        self.stock.sources.clone().into_iter().chain(sources.iter().map(rewritten)).collect()
     }
-    broken.len() > before
+
+    /// The smallest piece that holds `site`, which is a place in the rewritten text.
+    fn piece_at(&self, site: &Site) -> Option<usize> {
+        let is_here = |piece: &Piece| self.stock.place(&piece.file) == site.file;
+        let mut byte = site.byte;
+        for &number in &self.live {
+            let piece = &self.suite.pieces[number];
+            if is_here(piece) && byte >= piece.bytes.end {
+                let added = self.registration(number).len();
+                if byte < piece.bytes.end + added {
+                    return Some(number);
+                }
+                byte -= added;
+            }
+        }
+        let pieces = self.suite.pieces.iter().enumerate();
+        let around = pieces.filter(|(_, piece)| is_here(piece) && piece.bytes.contains(&byte));
+        around.min_by_key(|(_, piece)| piece.bytes.len()).map(|(number, _)| number)
+    }
+
+    /// Adds the pieces that `error` is about to `broken`, and says whether any was new.
+    fn leave_out(&self, error: &CompileError, broken: &mut BTreeMap<usize, String>) -> bool {
+        let before = broken.len();
+        let blamed = |site: &Site| Some((self.piece_at(site)?, error.text.get(site.text.clone())?));
+        let mut waiting: Vec<(usize, &str)> = error.sites.iter().rev().filter_map(blamed).collect();
+        while let Some((number, words)) = waiting.pop() {
+            if let Entry::Vacant(entry) = broken.entry(number) {
+                entry.insert(words.to_owned());
+                waiting.extend(users(self.suite, number).map(|user| (user, words)));
+            }
+        }
+        broken.len() > before
+    }
 }
 
 /// The pieces that name a helper. They must go with it, or else a library could break the helper
 /// on purpose and, through `use library::*`, put its own in its place.
 fn users(suite: &Suite, helper: usize) -> impl Iterator<Item = usize> {
-    let helper = &suite.pieces[helper];
-    let name = helper.defines.as_ref().filter(|_| helper.test.is_none());
+    let (number, helper) = (helper, &suite.pieces[helper]);
+    let name = helper.defines.as_ref().filter(|_| !helper.is_trial());
     let has_own = move |user: &Piece| {
         let mut neighbours = suite.pieces.iter().filter(|other| other.module == user.module);
         user.module != helper.module
             && neighbours.any(|other| other.defines == helper.defines)
             && helper.module.last().is_none_or(|module| !user.mentions.contains(module))
     };
-    let uses =
-        move |user: &Piece| name.is_some_and(|name| user.mentions.contains(name)) && !has_own(user);
+    let uses = move |user: &Piece| {
+        (name.is_some_and(|name| user.mentions.contains(name)) && !has_own(user))
+            || user.generated_by == Some(number)
+            || (helper.is_assertion
+                && user.test.is_some()
+                && user.module.starts_with(&helper.module))
+    };
     suite.pieces.iter().enumerate().filter(move |(_, user)| uses(user)).map(|(number, _)| number)
 }

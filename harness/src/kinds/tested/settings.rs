@@ -1,12 +1,12 @@
-//! The keys of a tested exercise, and the flags that they give rustc.
+//! The keys of a tested exercise.
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::base::input::{InputError, whole};
+use crate::base::input::{InputError, Switch, whole};
 use crate::base::paths::within;
 use crate::exercise::Setup;
+use crate::language::rust::cargo::{EDITIONS, Manifest};
 
-const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
 const TAKEN: [&str; 8] = ["alloc", "core", "crate", "proc_macro", "self", "std", "super", "test"];
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -24,6 +24,15 @@ pub struct Settings {
     pub fuel: u64,
     #[serde(deserialize_with = "whole::<4, 2048, _, _>")]
     pub memory_mib: usize,
+    #[serde(deserialize_with = "whole::<0, 1000, _, _>")]
+    pub fuel_multiple: u64,
+    pub manifest: Switch,
+    pub source_tests: Switch,
+    pub wasi: Switch,
+    pub data: Vec<String>,
+    pub hidden_data: Vec<String>,
+    pub given: Vec<String>,
+    pub starter_must_compile: bool,
 }
 
 fn edition<'de, D: Deserializer<'de>>(input: D) -> Result<String, D::Error> {
@@ -43,55 +52,57 @@ impl Settings {
     pub fn read(setup: &Setup) -> Result<Self, InputError> {
         let mut settings: Self = setup.settings()?;
         let named = Some(settings.library.as_str()).filter(|name| !name.is_empty());
-        let library = named.unwrap_or(setup.name).replace('-', "_");
+        settings.library = named.unwrap_or(setup.name).replace('-', "_");
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-+.".contains(c);
+        if let Some(odd) = settings.features.iter().find(|name| !name.chars().all(is_plain)) {
+            let fix = "list each by itself, like `features = [\"a\", \"b\"]`";
+            return Err(setup.error("features", format!("`{odd}` cannot name a feature"), fix));
+        }
+        settings.tests = inside(setup, "tests", &settings.tests)?;
+        settings.hidden = match settings.hidden.as_str() {
+            "" => format!("{}/hidden", settings.tests),
+            given => inside(setup, "hidden", given)?,
+        };
+        if format!("{}/", settings.tests).starts_with(&format!("{}/", settings.hidden)) {
+            let fix = "give the hidden tests a folder of their own";
+            return Err(setup.error("hidden", "the hidden folder holds the released tests", fix));
+        }
+        let Self { data, hidden_data, given, .. } = &mut settings;
+        for (key, paths) in [("data", data), ("hidden_data", hidden_data), ("given", given)] {
+            *paths = paths.iter().map(|path| inside(setup, key, path)).collect::<Result<_, _>>()?;
+        }
+        // A figure that someone has set is meant as the limit.
+        if setup.sets("fuel") && !setup.sets("fuel_multiple") {
+            settings.fuel_multiple = 0;
+        }
+        Ok(settings)
+    }
+
+    /// Takes from the crate's manifest what the course does not set.
+    pub fn adopt(&mut self, setup: &Setup, manifest: Option<&Manifest>) -> Result<(), InputError> {
+        if let Some(manifest) = manifest {
+            self.features.clone_from(&manifest.features);
+            if !setup.sets("crate") {
+                self.library.clone_from(&manifest.library);
+            }
+            if !setup.sets("edition") {
+                self.edition.clone_from(&manifest.edition);
+            }
+        }
+        let library = &self.library;
         let is_word = library.starts_with(|c: char| c.is_ascii_alphabetic())
             && library.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         if !is_word || TAKEN.contains(&library.as_str()) || library.starts_with("botmark_") {
             let fix = "set `crate` to the name that the tests `use`, like `crate = \"my-crate\"`";
             return Err(setup.error("crate", format!("`{library}` cannot name a crate"), fix));
         }
-        settings.library = library;
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-+.".contains(c);
-        if let Some(odd) = settings.features.iter().find(|name| !name.chars().all(is_plain)) {
-            let fix = "list each by itself, like `features = [\"a\", \"b\"]`";
-            return Err(setup.error("features", format!("`{odd}` cannot name a feature"), fix));
-        }
-        settings.tests = folder(setup, "tests", &settings.tests)?;
-        settings.hidden = match settings.hidden.as_str() {
-            "" => format!("{}/hidden", settings.tests),
-            given => folder(setup, "hidden", given)?,
-        };
-        if format!("{}/", settings.tests).starts_with(&format!("{}/", settings.hidden)) {
-            let fix = "give the hidden tests a folder of their own";
-            return Err(setup.error("hidden", "the hidden folder holds the released tests", fix));
-        }
-        Ok(settings)
-    }
-
-    /// Lightly optimised: it is compiled once, and does most of the computing.
-    pub fn library_flags(&self) -> Vec<String> {
-        let lints = self.allow_unsafe.then_some("--cap-lints=warn");
-        self.flags(["-Copt-level=1"].into_iter().chain(lints))
-    }
-
-    /// Tests are the instructor's, so no lint applies. The stack is a test thread's.
-    pub fn test_flags(&self) -> Vec<String> {
-        let stack = "-Clink-arg=-zstack-size=2097152";
-        self.flags(["-Copt-level=0", "--cap-lints=allow", "--cfg=test", stack])
-    }
-
-    fn flags<'a>(&self, own: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-        let features = self.features.iter().map(|name| format!("--cfg=feature=\"{name}\""));
-        let fixed = own.into_iter().chain(["-Cdebug-assertions=on"]);
-        fixed.map(str::to_owned).chain(features).collect()
+        Ok(())
     }
 }
 
-fn folder(setup: &Setup, key: &str, given: &str) -> Result<String, InputError> {
-    let tidy = within(given.replace('\\', "/"));
-    let is_folder = |path: &String| !path.is_empty() && setup.root.join(path).is_dir();
-    tidy.filter(is_folder).ok_or_else(|| {
-        let fix = "name a folder of `.rs` files, relative to this file";
-        setup.error(key, format!("`{given}` is not a folder inside the course"), fix)
+fn inside(setup: &Setup, key: &str, given: &str) -> Result<String, InputError> {
+    within(given.replace('\\', "/")).filter(|path| !path.is_empty()).ok_or_else(|| {
+        let fix = "name it by a relative path, without `..`";
+        setup.error(key, format!("`{given}` is not inside the course"), fix)
     })
 }

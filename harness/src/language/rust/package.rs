@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-/// A crate whose root is the exercise's file. It depends on the SDK and its `libraries`.
+use super::build::Target;
+use super::cargo::Manifest;
+
+/// A crate whose root is the exercise's file.
 pub struct Package {
     /// Whether it has a `fn main`, for `cargo run`. Otherwise it is a library.
     pub is_program: bool,
@@ -17,6 +20,11 @@ pub struct Package {
     /// A native test for students to copy, which passes on the starter. In it, `{{ crate }}`
     /// stands for the library's name.
     pub sample_test: Option<String>,
+    /// Its folder in the hand-in layout, empty or ending in `/`, if its tests must run there.
+    pub home: Option<String>,
+    pub manifest: Option<Manifest>,
+    /// `None` if it takes the course's crates, and the target that goes with them.
+    pub target: Option<Target>,
     /// The course's crates that it may use.
     pub libraries: Vec<Library>,
 }
@@ -43,6 +51,9 @@ impl Default for Package {
             tests: Vec::new(),
             sample_test: None,
             libraries: Vec::new(),
+            home: None,
+            manifest: None,
+            target: None,
         }
     }
 }

@@ -154,6 +154,9 @@ impl Compiler {
 
     /// The sources of those of `dependencies` that are from crates.io, by their paths in a kit.
     pub fn vendored(&self, dependencies: &Dependencies) -> anyhow::Result<Blobs> {
+        if dependencies.lock.is_empty() {
+            return Ok(Blobs::new());
+        }
         let project = Project::stage(dependencies, self.toolchain()?, &self.course);
         project.context("cannot fetch the course's dependencies")?.vendored()
     }

@@ -70,7 +70,11 @@ impl<'a> Project<'a> {
             if !project.vendor.is_dir() {
                 let fetch = ["vendor", "--versioned-dirs", "--respect-source-config"];
                 project
-                    .run(project.cargo().args(fetch))
+                    .run(project.cargo().args(fetch).arg("--offline"))
+                    .or_else(|_| {
+                        fs::write(top.join(LOCK), project.lock)?;
+                        project.run(project.cargo().args(fetch))
+                    })
                     .context("the first build needs the network")?;
             }
         }
@@ -98,7 +102,7 @@ impl<'a> Project<'a> {
         let flags = [
             format!("--remap-path-prefix={}=", self.folder.path().display()),
             format!("--remap-path-prefix={}=vendor", self.vendor.display()),
-            "--cap-lints=allow".to_owned(),
+            "--cap-lints=warn".to_owned(),
         ];
         let mut cargo = self.cargo();
         cargo.args(arguments).arg("--offline").env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
@@ -121,7 +125,8 @@ impl<'a> Project<'a> {
     fn run(&self, cargo: &mut Command) -> anyhow::Result<Vec<u8>> {
         let output = cargo.stdin(Stdio::null()).output().context("cannot run cargo")?;
         let said = String::from_utf8_lossy(&output.stderr);
-        let said = Vec::from_iter(said.lines().take(MOST_ERROR_LINES)).join("\n");
+        let errors = said.lines().skip_while(|line| !line.starts_with("error"));
+        let said = Vec::from_iter(errors.take(MOST_ERROR_LINES)).join("\n");
         ensure!(output.status.success(), "{said}");
         let now = fs::read_to_string(self.folder.path().join(LOCK))?;
         if let Some(name) = cargo::unlocked(self.lock, &now) {

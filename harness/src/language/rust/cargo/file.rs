@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use crate::base::input::{InputError, TomlFile};
+use crate::language::lexer::{Lexeme, lex};
 
 pub const FILE: &str = "Cargo.toml";
 pub(super) const DEV: &str = "dev-dependencies";
@@ -38,19 +39,42 @@ impl CargoFile {
         Ok(file)
     }
 
-    /// The innermost crate below `top` that holds `path`, and its folder there, ending in `/`.
-    pub fn around(
-        top: &Path,
-        path: &str,
-        course: &Path,
-    ) -> Result<Option<(String, Self)>, InputError> {
+    /// The innermost folder of `top` that holds `path` and has a manifest: empty, or ending in `/`.
+    pub fn home_of(top: &Path, path: &str) -> Option<String> {
         let ends = path.rmatch_indices('/').map(|(slash, _)| slash + 1).chain([0]);
-        let Some(home) = ends.map(|end| &path[..end]).find(|it| top.join(it).join(FILE).is_file())
-        else {
-            return Ok(None);
+        ends.map(|end| path[..end].to_owned()).find(|home| top.join(home).join(FILE).is_file())
+    }
+
+    /// The crate below `top` that holds `path`.
+    pub fn around(top: &Path, path: &str, course: &Path) -> Result<Option<Self>, InputError> {
+        let file = Self::home_of(top, path).map(|home| Self::read(&top.join(home), course));
+        Ok(file.transpose()?.filter(Self::is_crate))
+    }
+
+    /// What code calls each crate that it depends on, the SDK aside.
+    pub fn crate_names(&self) -> Vec<String> {
+        let mut table = self.table.clone();
+        let names = sections(&mut table).into_iter().flat_map(|(_, section)| section.keys());
+        names.map(|name| name.replace('-', "_")).filter(|name| name != "botmark_sdk").collect()
+    }
+
+    pub fn library_name(&self) -> Option<String> {
+        let own = self.table.get("lib").and_then(|library| library.get("name")?.as_str());
+        Some(own.or(self.package_name().ok())?.replace('-', "_"))
+    }
+
+    /// Whether the Rust among `files` takes anything from a crate of one of these `names`.
+    pub fn any_is_used<'a>(
+        names: &[String],
+        files: impl Iterator<Item = (&'a String, &'a String)>,
+    ) -> bool {
+        let is_use = |near: &[Lexeme]| {
+            let [before, name, after, next] = [0, 1, 2, 3].map(|at| near[at].text);
+            names.iter().any(|it| it == name)
+                && (before == "crate" || before == "use" || [after, next] == [":", ":"])
         };
-        let file = Self::read(&top.join(home), course)?;
-        Ok(file.is_crate().then(|| (home.to_owned(), file)))
+        let mut code = files.filter(|(path, _)| path.ends_with(".rs"));
+        code.any(|(_, text)| lex(text).windows(4).any(is_use))
     }
 
     fn alone(folder: &Path) -> Result<Self, InputError> {

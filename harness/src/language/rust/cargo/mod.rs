@@ -5,6 +5,7 @@ mod dependencies;
 mod features;
 mod file;
 mod lock;
+mod workspace;
 
 use std::path::Path;
 
@@ -81,7 +82,7 @@ impl Manifest {
         let package = file.package_name()?;
         Ok(Self {
             version: text("package", "version").unwrap_or("0.0.0").to_owned(),
-            library: text("lib", "name").unwrap_or(package).replace('-', "_"),
+            library: file.library_name().unwrap_or_default(),
             package: package.to_owned(),
             edition: edition.to_owned(),
             overflow_checks: is_on(file.test_profile("overflow-checks")),

@@ -24,6 +24,7 @@ mod walk;
 
 use std::collections::BTreeMap;
 
+pub use depth::TooDeep;
 use files::Source;
 pub use files::check_volume;
 pub use names::says_nothing;
