@@ -21,6 +21,8 @@ MODELS = [ROOT / "harness/templates/maze/solution"] + [ROOT / "submissions" / na
 
 def make(folder: Path, students: int, exercises: list[str], mazes: int | None, searching: bool = False) -> None:
     shutil.copytree(ROOT / "graphs", folder / "graphs")
+    # The work must stay the same from one measurement to the next, whatever the demo's Dealer mazes are.
+    shutil.copytree(Path(__file__).with_name("markets"), folder / "graphs/dealer", dirs_exist_ok=True)
     for maze in solo_mazes(folder)[mazes:] if mazes else []:
         maze.unlink()
     tables = "".join(f'[[exercise]]\nname = "{name}"\n' for name in exercises)

@@ -46,7 +46,7 @@ impl Adjustment {
         }
     }
 
-    /// Adds what `other` shows about the same node. If the two cannot both be true, `other` wins.
+    /// Adds what the bot has just seen. If the two cannot both be true, `other` wins.
     pub fn refine(&mut self, other: Self) {
         let lowest = self.lowest().max(other.lowest());
         let highest = self.highest().min(other.highest());
@@ -82,6 +82,27 @@ impl Adjustment {
     /// The highest level that a bot arriving with `level` could have there; 0 is dead.
     pub fn best_case(self, level: u8) -> u8 {
         after(level, self.highest())
+    }
+
+    /// Adds what a message says about the same node. Use it with [`Map::merge`](crate::Map::merge).
+    ///
+    /// A dead bot writes nothing, so word of a death is a guess that was written before the move.
+    /// Where two notes cannot both be true, this keeps the one that a bot lived through, where
+    /// [`refine`](Self::refine) would let an old warning overwrite it.
+    ///
+    /// ```
+    /// # use botmark_sdk::Adjustment;
+    /// let (fact, warning) = (Adjustment::observed(30, 25), Adjustment::observed(30, 0));
+    /// for (mut note, found) in [(fact, warning), (warning, fact)] {
+    ///     note.reconcile(found);
+    ///     assert_eq!(note, Adjustment::Exact(-5));
+    /// }
+    /// ```
+    #[inline]
+    pub fn reconcile(&mut self, other: Self) {
+        if other.highest() >= self.lowest() {
+            self.refine(other);
+        }
     }
 
     fn between(lowest: i8, highest: i8) -> Self {

@@ -72,7 +72,7 @@ pub trait Dealer {
 }
 
 crate::message! {
-    /// One side of a deal.
+    /// One side of a deal. These are the usual payoffs; your brief has your course's.
     ///
     /// | you get | they cooperate | they defect |
     /// |---|---|---|
@@ -112,7 +112,7 @@ crate::message! {
 crate::bot::numbered!(BotId, FamilyId);
 
 impl Offer {
-    /// What a bot gains by choosing this when its partner chooses `theirs`.
+    /// What a bot gains by choosing this when its partner chooses `theirs`, by the usual payoffs.
     pub fn payoff(self, theirs: Offer) -> i8 {
         match (self, theirs) {
             (Self::Cooperate, Self::Cooperate) => 10,

@@ -145,7 +145,7 @@ impl<T: Default> Map<T> {
     /// # use botmark_sdk::prelude::*;
     /// # let (mut mine, mut found) = (Map::<Adjustment>::new(), Map::new());
     /// # *found.note_mut(7.into()) = Adjustment::Exact(5);
-    /// mine.merge(found, Adjustment::refine);
+    /// mine.merge(found, Adjustment::reconcile); // Not `refine`: an old warning would beat a fact.
     /// # assert_eq!(mine.note(7.into()), Some(&Adjustment::Exact(5)));
     /// ```
     pub fn merge(&mut self, other: Self, mut combine: impl FnMut(&mut T, T)) {

@@ -7,6 +7,13 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     if count > 0.0 { sum / count } else { 0.0 }
 }
 
+/// Of a sample; 0 for fewer than two values.
+pub fn standard_deviation(values: &[f64]) -> f64 {
+    let centre = mean(values.iter().copied());
+    let squares: f64 = values.iter().map(|value| (value - centre) * (value - centre)).sum();
+    (squares / (values.len().max(2) - 1) as f64).sqrt()
+}
+
 /// The mean of `(mark, weight)` pairs; 0 if they weigh nothing. Marks are taken as shares of 100
 /// first, so that full marks give exactly 100 whatever the weights.
 pub fn weighted_mean(marks: impl IntoIterator<Item = (f64, f64)>) -> f64 {

@@ -20,6 +20,7 @@ mod popup;
 mod publish;
 mod release;
 mod replay;
+mod seeds;
 mod similarity;
 mod submit;
 mod test;

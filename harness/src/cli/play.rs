@@ -149,7 +149,12 @@ impl Play {
             return exercise.kind.build(runner, &file, &solution);
         }
         if let Ok(code) = std::fs::read(course.root.join(reference::path(exercise))) {
-            return Ok(Build { files: Sources::new(), code: Ok(code), opcodes: String::new() });
+            return Ok(Build {
+                files: Sources::new(),
+                code: Ok(code),
+                opcodes: String::new(),
+                warnings: Vec::new(),
+            });
         }
         // A kit from 0.1.0 has neither.
         let missing = || {

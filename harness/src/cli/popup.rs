@@ -23,8 +23,7 @@ pub fn self_test(
         for case in &performance.cases {
             // A contest shows one run at a time, so it is asked for the telling one.
             let run = case.run.filter(|_| exercise.kind.contest().is_some());
-            let replay =
-                exercise.kind.replay(runner, program, &[], RunChoice { case: &case.name, run })?;
+            let replay = exercise.kind.replay(runner, program, &[], RunChoice::of(case, run))?;
             showings.push(Showing::new(&exercise.name, case, &replay)?);
         }
     }

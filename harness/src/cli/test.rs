@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::mpsc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::seeds::Spread;
 use super::{Global, exit_code, popup, roomy_thread, watch};
 use crate::base::Sources;
 use crate::base::cache::Cache;
@@ -15,6 +16,8 @@ use crate::course::{Course, Exercise};
 use crate::exercise::{RunChoice, Runner};
 use crate::intake::Submission;
 use crate::pipeline::{Assessed, RunMode, assess};
+use crate::report::outlook::Outlook;
+use crate::report::self_test::{Length, Manner};
 use crate::report::{command, self_test};
 use crate::results::{Answer, AnswerStatus, HandInStatus};
 
@@ -31,6 +34,12 @@ pub struct Test {
     /// Use this seed instead of the course's
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u64>,
+    /// Also run under the next seeds, N in all, and show how far the scores move
+    #[arg(long, value_name = "N", conflicts_with = "watch", value_parser = clap::value_parser!(u64).range(1..=1000))]
+    seeds: Option<u64>,
+    /// Show every case, hint and warning
+    #[arg(short, long)]
+    verbose: bool,
     /// Show each step, and what the bot printed
     #[arg(long, value_enum, default_value_t = Tracing::Off)]
     trace: Tracing,
@@ -76,18 +85,29 @@ impl Test {
         let runner = course.runner(self.seed.unwrap_or(course.seed), Cache::open());
         trial.warn(&runner);
         let answers = self.assess_all(&runner, &trial)?;
+        let spread = self.seeds.map(|count| Spread::of(&trial, runner.seed, count, &answers));
+        let spread = spread.transpose()?;
         if self.json {
-            let exercises = answers.iter().map(self_test::json).collect::<Result<Vec<_>, _>>()?;
-            let (seed, notes) = (runner.seed, &trial.notes);
-            let all = json!({ "format": 1, "seed": seed, "notes": notes, "exercises": exercises });
-            show(&format!("{all:#}\n"))?;
+            show(&format!("{:#}\n", trial.json(runner.seed, &answers, spread.as_ref())?))?;
+        } else {
+            spread.iter().try_for_each(|spread| show(&format!("\n{}", spread.text(&trial))))?;
+            show(&format!("\n{}", self.ending(&trial, &answers)))?;
         }
         let found_work = answers.iter().any(|answer| answer.status != AnswerStatus::Missing);
         Ok(exit_code(
             found_work
+                && spread.is_none_or(|spread| spread.faults.is_empty())
                 && trial.standing == HandInStatus::Accepted
                 && answers.iter().all(|answer| self.skips(answer) || is_faultless(answer)),
         ))
+    }
+
+    /// The estimated mark, and the one thing to do next.
+    pub(super) fn ending(&self, trial: &Trial, answers: &[Answer]) -> String {
+        let has_work = answers.iter().any(|answer| answer.status != AnswerStatus::Missing);
+        let is_refused = has_work && trial.standing != HandInStatus::Accepted;
+        let rejection = is_refused.then(|| trial.notes.join("; "));
+        trial.outlook(answers).text(rejection.as_deref(), !self.verbose)
     }
 
     /// Optional work that is not begun is reported only when it is asked for by name.
@@ -125,7 +145,7 @@ impl Test {
                 if !std::mem::take(&mut is_first) && !self.json {
                     show("\n")?;
                 }
-                self.report(runner, exercises[place], assessed)
+                self.report(runner, trial, exercises[place], assessed)
             };
             let is_urgent =
                 |assessed: &Assessed| assessed.answer.status == AnswerStatus::CompileError;
@@ -153,6 +173,7 @@ impl Test {
     pub(super) fn report(
         &self,
         runner: &Runner,
+        trial: &Trial,
         exercise: &Exercise,
         assessed: &Assessed,
     ) -> anyhow::Result<()> {
@@ -165,9 +186,18 @@ impl Test {
             })?;
         }
         if !self.json {
-            show(&match self.skips(&assessed.answer) {
-                true => self_test::invitation(&assessed.answer, &exercise.file),
-                false => self_test::text(&assessed.answer, &exercise.file, &self.replay_options),
+            let (answer, file, options) = (&assessed.answer, &exercise.file, &self.replay_options);
+            let (length, last) = match (self.verbose, trial.chosen.len()) {
+                (true, _) => (Length::FULL, None),
+                (false, 1) => {
+                    (Length::SHORT, trial.outlook(std::slice::from_ref(answer)).next_step())
+                }
+                (false, _) => (Length::OUTLINE, None),
+            };
+            let said_last = last.as_ref().map(|step| step.hint.as_str());
+            show(&match self.skips(answer) {
+                true => self_test::invitation(answer, file),
+                false => self_test::text(answer, &Manner { file, length, options, said_last }),
             })?;
         }
         Ok(())
@@ -184,12 +214,7 @@ impl Test {
             return Ok(());
         };
         for case in &performance.cases {
-            let replay = exercise.kind.replay(
-                runner,
-                program,
-                &[],
-                RunChoice { case: &case.name, run: None },
-            )?;
+            let replay = exercise.kind.replay(runner, program, &[], RunChoice::of(case, None))?;
             let text = plain(&format!("== {} on {}\n{}\n", exercise.name, case.name, replay.text));
             if self.json { aside(&text) } else { show(&text)? }
         }
@@ -200,6 +225,33 @@ impl Test {
 impl Trial {
     pub fn exercises(&self) -> impl Iterator<Item = &Exercise> {
         self.chosen.iter().map(|&place| &self.course.exercises[place])
+    }
+
+    pub fn outlook<'a>(&'a self, answers: &'a [Answer]) -> Outlook<'a> {
+        Outlook::new(&self.course, self.exercises().collect(), answers)
+    }
+
+    fn json(
+        &self,
+        seed: u64,
+        answers: &[Answer],
+        spread: Option<&Spread>,
+    ) -> anyhow::Result<Value> {
+        let outlook = self.outlook(answers);
+        let mut exercises = answers.iter().map(self_test::json).collect::<Result<Vec<_>, _>>()?;
+        for (at, exercise) in exercises.iter_mut().enumerate() {
+            exercise["estimate"] = json!(outlook.estimate.marks[at]);
+            exercise["seeds"] = json!(spread.map(|spread| spread.json(at)));
+        }
+        Ok(json!({
+            "format": 1,
+            "seed": seed,
+            "seeds": spread.map(|spread| &spread.seeds),
+            "notes": self.notes,
+            "estimate": outlook.estimate.total,
+            "next": outlook.next_step().map(|step| format!("{}: {}", step.place, step.hint)),
+            "exercises": exercises,
+        }))
     }
 
     /// Says where marking would differ from this self-test.

@@ -52,7 +52,7 @@ struct Lane {
     running: Arc<Mutex<()>>,
     /// A hash of what was last shown, which is not shown again.
     format_mark: String,
-    headline: String,
+    answer: Option<Answer>,
 }
 
 pub fn run(test: &Test, global: &Global) -> anyhow::Result<ExitCode> {
@@ -157,15 +157,17 @@ impl Watch<'_> {
         let lane = self.lanes.entry(exercise.name.clone()).or_default();
         let outcome = Digest::new("shown").and(serde_json::to_vec(&assessed.answer)?).hex();
         if lane.format_mark != outcome {
-            (lane.format_mark, lane.headline) = (outcome, headline(&assessed.answer));
-            self.test.report(runner, exercise, assessed)?;
+            (lane.format_mark, lane.answer) = (outcome, Some(assessed.answer.clone()));
+            self.test.report(runner, trial, exercise, assessed)?;
             show("\n")?;
         }
         self.unfinished -= 1;
         if self.unfinished == 0 {
             let lanes = trial.exercises().filter_map(|exercise| self.lanes.get(&exercise.name));
-            let headlines: Vec<&str> = lanes.map(|lane| lane.headline.as_str()).collect();
+            let answers = Vec::from_iter(lanes.filter_map(|lane| lane.answer.clone()));
+            let headlines = Vec::from_iter(answers.iter().map(headline));
             show(&format!("{}\n", style(headlines.join(" | ")).bold()))?;
+            show(&self.test.ending(trial, &answers))?;
             tell!("Watching for changes; Ctrl-C stops.");
         }
         Ok(())

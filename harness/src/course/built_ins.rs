@@ -19,6 +19,7 @@ pub fn choose(format: u32, frozen: Option<BuiltIns>) -> BuiltIns {
             starter: templates::files("maze/starter"),
             solution,
             sdk: built_in_sdk(),
+            examples: Vec::new(),
             passed_over: [].into(),
         };
     };

@@ -3,11 +3,13 @@
 mod adoption;
 mod built_ins;
 mod crates;
+mod examples;
 mod exercises;
 mod input_hashes;
 mod terms;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::Context;
 use serde::Deserialize;
@@ -15,6 +17,7 @@ use serde::de::IgnoredAny;
 use toml::Spanned;
 
 pub use adoption::adopt;
+pub use examples::code_in;
 pub use exercises::Exercise;
 
 use crate::base::Sources;
@@ -56,6 +59,7 @@ pub struct Course {
     /// The outside crates that bots and games may use.
     pub allowed: Dependencies,
     pub built_ins: BuiltIns,
+    examples: OnceLock<Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -133,6 +137,7 @@ impl Course {
         let passed_over = frozen.as_ref().map(|frozen| frozen.passed_over.clone());
         let files = CourseFiles::new(root, passed_over.unwrap_or_default());
         let toml = TomlFile::read(&files.find_document(FILE)?.unwrap_or_else(|| root.join(FILE)))?;
+        let examples = frozen.as_ref().map(|frozen| OnceLock::from(frozen.examples.clone()));
         let built_ins = built_ins::choose(format(&toml)?, frozen);
         let defaults = &built_ins.defaults;
         let assignment: Assignment =
@@ -157,6 +162,7 @@ impl Course {
             starter: built_ins::folder_or(&root.join("starter"), &built_ins.starter)?,
             allowed: crates::allowed(root, &exercises, defaults)?,
             built_ins,
+            examples: examples.unwrap_or_default(),
             exercises,
             files,
             toml,
@@ -207,15 +213,6 @@ impl Course {
             self.exercises.iter().any(|exercise| folder.join(&exercise.file).is_file())
         };
         here.ancestors().find(holds_work).unwrap_or(&here).to_owned()
-    }
-
-    /// Whether `files`, which an exercise compiled, are all as the starter has them.
-    pub fn is_starter(&self, exercise: &Exercise, files: &Sources) -> bool {
-        files.iter().all(|(path, text)| {
-            self.starter
-                .get(path)
-                .is_some_and(|starter| exercise.kind.language().same_tokens(text, starter))
-        })
     }
 
     /// What to tell someone whose compiler is not the one that marks the work.

@@ -29,7 +29,8 @@ impl Course {
     pub fn resolved(&self) -> ResolvedCourse {
         // A solution that cannot be read as text is a folder of the course's, and is archived as one.
         let (starter, solution) = (self.starter.clone(), self.solution().unwrap_or_default());
-        let built_ins = BuiltIns { starter, solution, ..self.built_ins.clone() };
+        let examples = self.examples().to_vec();
+        let built_ins = BuiltIns { starter, solution, examples, ..self.built_ins.clone() };
         ResolvedCourse { format: ResolvedCourse::FORMAT, terms: self.terms(), built_ins }
     }
 }

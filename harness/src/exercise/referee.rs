@@ -89,6 +89,19 @@ pub struct RunChoice<'a> {
     pub case: &'a str,
     /// `None` leaves the choice to the kind.
     pub run: Option<u32>,
+    /// The case's most telling run. A kind that shows many runs shows those that belong with it.
+    pub around: Option<u32>,
+}
+
+impl<'a> RunChoice<'a> {
+    pub fn of(case: &'a Case, run: Option<u32>) -> Self {
+        Self { case: &case.name, run, around: case.run }
+    }
+
+    /// The run that the case's summary describes.
+    pub fn telling(case: &'a Case) -> Self {
+        Self::of(case, case.run)
+    }
 }
 
 pub struct Replay {

@@ -34,4 +34,11 @@ impl Runner {
         let compiler = Compiler::new(course, sdk, allowed, cache.clone());
         Self { compiler, sandbox: Sandbox::new(cache.clone()), cache, seed, sdk_hash }
     }
+
+    /// One whose builds keep their line tables.
+    pub fn with_lines(&self) -> Self {
+        let (cache, sdk_hash) = (self.cache.clone(), self.sdk_hash.clone());
+        let (compiler, sandbox) = (self.compiler.with_lines(), Sandbox::new(cache.clone()));
+        Self { compiler, sandbox, cache, seed: self.seed, sdk_hash }
+    }
 }

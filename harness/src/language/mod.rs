@@ -22,6 +22,11 @@ pub trait Language: Sync {
     /// Whether two texts differ only in comments and spacing.
     fn same_tokens(&self, text: &str, other: &str) -> bool;
 
+    /// Whether `text` is one of the `examples`, or pieced together from them and its `starter`.
+    fn is_pasted(&self, text: &str, examples: &[String], _starter: &str) -> bool {
+        examples.iter().any(|example| self.same_tokens(text, example))
+    }
+
     /// Each file's lexemes, less all that a copier can change for free. It need not compile.
     fn outline<'a>(&self, files: &'a Sources) -> Vec<Vec<Lexeme<'a>>>;
 

@@ -114,7 +114,9 @@ fn absolute(answer: &AnswerView, marks: &Marks, lists_hidden: bool) -> Vec<Step>
             0 => String::new(),
             hidden => format!(", {hidden} of them hidden"),
         };
-        let working = format!("{how} {}{hidden}", counted(cases.len(), "score"));
+        let luck = answer.interval.map(|it| format!("; 95% interval ± {}", format_mark(it)));
+        let scores = counted(cases.len(), "score");
+        let working = format!("{how} {scores}{hidden}{}", luck.unwrap_or_default());
         steps.push(Step::new("absolute functionality", working, Some(absolute)));
     }
     steps

@@ -2,6 +2,7 @@
 
 mod benchmark;
 mod derivation;
+mod estimate;
 mod exercise;
 mod readings;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod total;
 
 pub use benchmark::percentile;
 pub use derivation::{Derivation, Step};
+pub use estimate::Estimate;
 pub use exercise::mark_answer;
 
 use crate::results::{Benchmarks, HandInStatus, MarkStatus, Results, Total};

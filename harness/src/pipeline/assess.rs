@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::anyhow;
 
+use super::locate::locate;
 use crate::base::Sources;
 use crate::base::digest::{Digest, hash};
 use crate::course::{Course, Exercise};
@@ -92,6 +93,7 @@ impl Assessed {
                 return Ok(());
             }
         };
+        answer.warnings = build.warnings;
         let program = Program::new(code, build.files);
         answer.unchanged = program.files.contains_key(&exercise.file)
             && course.is_starter(exercise, &program.files);
@@ -184,6 +186,8 @@ pub(super) fn run(
         .and(exercise.kind.fingerprint())
         .and(runner.seed.to_le_bytes());
     runner.cache.memo(&key.and(&program.hash).and_files(&program.files), || {
-        exercise.kind.run(runner, program)
+        let mut performance = exercise.kind.run(runner, program)?;
+        locate(runner, exercise, program, &mut performance)?;
+        Ok(performance)
     })
 }

@@ -7,6 +7,7 @@ mod contest;
 mod groups;
 mod head_to_head;
 mod latecomers;
+mod locate;
 mod publish;
 mod recorder;
 pub mod rerun;

@@ -52,7 +52,7 @@ impl<'a> Recorder<'a> {
                 let met = opponents.as_ref().map(|field| fingerprint(field, owners, &student.id));
                 let keys = ClipKeys::new(runner, kind, &program, &met.unwrap_or_default());
                 let clip = |case: &Case| {
-                    let choice = RunChoice { case: &case.name, run: case.run };
+                    let choice = RunChoice::telling(case);
                     runner.cache.memo(&keys.of(choice), || {
                         let field =
                             opponents.as_ref().map(|field| field.met_by(&student.id, &program));

@@ -3,6 +3,7 @@
 pub mod closing;
 pub mod command;
 pub mod explanation;
+pub mod outlook;
 mod pages;
 pub mod self_test;
 pub mod similar_work;

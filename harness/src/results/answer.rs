@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CompileError, Inspection, Marks, Override, Performance, Quality};
+use super::{CompileError, Fault, Inspection, Marks, Override, Performance, Quality};
 use crate::base::arithmetic::mean;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -26,6 +26,9 @@ pub struct Answer {
     /// Why it needs attention.
     pub attention: Option<String>,
     pub compile_error: Option<CompileError>,
+    /// The compiler's. They cost no marks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<Fault>,
     /// The hash of each file that was compiled, which is its name in the reports' `sources/`.
     pub files: BTreeMap<String, String>,
     /// Of all those files together.
@@ -69,6 +72,7 @@ impl Answer {
             edited: Vec::new(),
             attention: None,
             compile_error: None,
+            warnings: Vec::new(),
             files: BTreeMap::new(),
             source_hash: None,
             code_hash: None,

@@ -39,7 +39,7 @@ pub use benchmarks::Benchmarks;
 pub use compile_error::{CompileError, Site};
 pub use disclosure::{Disclosure, Hidden};
 pub use documents::{DocumentIndex, StoredDocument};
-pub use fault::{Fault, Place};
+pub use fault::{Calls, Fault, Place};
 pub use grades::Grades;
 pub use hand_in::{HandIn, HandInStatus, Waiver};
 pub use judgement::{Hold, Inspection, LineComment, Override};

@@ -10,6 +10,9 @@ use crate::base::arithmetic::weighted_mean;
 pub struct Performance {
     /// Absolute functionality, 0 to 100, if the exercise has it.
     pub absolute: Option<f64>,
+    /// Half the width of its 95% interval, where luck plays a part and was measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interval: Option<f64>,
     /// The figures that are compared with the class's.
     pub measures: Vec<Measure>,
     pub cases: Vec<Case>,
@@ -56,7 +59,7 @@ pub struct Measure {
 #[serde(default)]
 pub struct Case {
     pub name: String,
-    /// Students see only its score.
+    /// Students see only its score and its `failure`.
     pub hidden: bool,
     /// 0 to 100, where a case is scored by itself.
     pub score: Option<f64>,
@@ -64,6 +67,9 @@ pub struct Case {
     pub weight: f64,
     /// Achieved against target, in a line.
     pub summary: String,
+    /// The kind of failure, in words that give nothing of a hidden case away.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
     /// What to try next, when marks were lost without a fault.

@@ -50,6 +50,9 @@ pub struct BuiltIns {
     pub solution: Sources,
     /// The crates that students' code is built against, by `crate/file`.
     pub sdk: Sources,
+    /// The code in the manuals, which earns nothing. Only a publication lists it.
+    #[serde(default)]
+    pub examples: Vec<String>,
     /// The hashes, by path, of the course's files that the botmark which published it did not read.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub passed_over: BTreeMap<String, String>,

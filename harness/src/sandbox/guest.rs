@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use botmark_sdk::Message;
-use wasmtime::{InstancePre, Linker, Module, OutOfMemory, Store, Trap, TypedFunc};
+use wasmtime::{InstancePre, Linker, Module, OutOfMemory, Store, Trap, TypedFunc, WasmBacktrace};
 
 use super::imports::{self, Allowance, State};
 use super::wasi::{self, Wasi};
 use super::{Halt, Host, ModuleFailure, World, protocol_fault};
 use crate::base::timings;
-use crate::results::Fault;
+use crate::results::{Calls, Fault};
 
 const ENTRY: &str = "botmark_call";
 
@@ -129,6 +129,18 @@ impl<H: Host> Guest<H> {
     }
 
     fn classify(&mut self, error: wasmtime::Error) -> Halt {
+        let frames = error.downcast_ref::<WasmBacktrace>().map_or(&[][..], |it| it.frames());
+        let offsets = frames.iter().filter_map(|frame| frame.module_offset()).collect();
+        let mut halt = self.cause(error);
+        if let Halt::Student(fault) = &mut halt
+            && !fault.is_exit()
+        {
+            fault.calls = Some(Box::new(Calls { module: self.hash.clone(), offsets }));
+        }
+        halt
+    }
+
+    fn cause(&mut self, error: wasmtime::Error) -> Halt {
         let state = self.store.data_mut();
         if let Some(fault) = state.fault.take() {
             return fault.into();

@@ -145,7 +145,7 @@ fn serve<H: Host, T>(
 
 fn panicked(panic: Panic) -> Fault {
     let clip = |text: &str| text.chars().take(PANIC_CHARACTERS).collect::<String>();
-    let hint = "handle this case instead of panicking; `--trace terminal` shows what led to it";
+    let hint = super::panics::hint(&panic.message);
     Fault::new(Fault::PANICKED, clip(&panic.message), hint)
         .at(clip(&panic.file), panic.line as usize)
 }

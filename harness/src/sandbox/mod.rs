@@ -7,9 +7,11 @@ mod guest;
 mod halt;
 mod host;
 mod imports;
+mod panics;
 mod trace;
 mod wasi;
 
+use std::num::NonZeroUsize;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::anyhow;
@@ -33,6 +35,8 @@ pub const WASMTIME_VERSION: &str = wasmtime_environ::VERSION;
 /// Every thread that calls a guest needs this much stack, which is well above the guest's share.
 pub const THREAD_STACK: usize = 16 << 20;
 const GUEST_STACK: usize = 1 << 20;
+/// Of those that a fault records. A panic is a dozen deep in `std`.
+const MOST_CALLS: usize = 64;
 
 pub struct Sandbox {
     engine: OnceLock<Result<Engine, String>>,
@@ -105,8 +109,7 @@ fn config() -> Config {
         .relaxed_simd_deterministic(true)
         // A bot's few KiB of data are copied faster than they are mapped, and need no open file.
         .memory_init_cow(false)
-        .wasm_backtrace_max_frames(None)
-        .generate_address_map(false);
+        .wasm_backtrace_max_frames(NonZeroUsize::new(MOST_CALLS));
     #[cfg(not(windows))]
     config.native_unwind_info(false);
     config

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use rayon::prelude::*;
 
 use super::authors::{Author, Role};
@@ -14,7 +13,7 @@ use crate::base::Sources;
 use crate::base::digest::Digest;
 use crate::base::input::read_text;
 use crate::base::progress;
-use crate::course::{Course, Exercise};
+use crate::course::{Course, Exercise, code_in};
 use crate::exercise::Runner;
 use crate::pipeline::guarded;
 use crate::results::{Answer, Passage, Results};
@@ -128,19 +127,14 @@ fn read_work(
 
 /// The starter, the released files, and the code in the tutorials, the brief and the SDK's manual.
 fn given(runner: &Runner, course: &Course, exercise: &Exercise) -> anyhow::Result<Given> {
-    let mut pages = vec![exercise.kind.brief(&exercise.file)?];
-    for each in &course.exercises {
-        pages.extend(each.kind.tutorial(&each.file)?);
-        pages.extend(each.kind.guides(&each.file)?.into_iter().map(|guide| guide.markdown));
-    }
-    pages.extend(course.built_ins.sdk.values().map(|text| documentation(text)));
     let released = exercise.kind.released().into_iter();
     let ending = std::path::Path::new(&exercise.file).extension();
     let released = released.filter(|path| path.extension() == ending);
     let mut texts = released
         .map(|path| read_text(&course.root.join(path), GIVEN_FILE_LIMIT))
         .collect::<Result<Vec<_>, _>>()?;
-    texts.extend(pages.iter().map(|page| code_in(page)));
+    texts.extend(code_in(&exercise.kind.brief(&exercise.file)?));
+    texts.extend(course.code_in_manuals());
 
     let sets = texts.into_iter().map(|text| Sources::from([(String::new(), text)]));
     let mut source = BTreeSet::new();
@@ -156,24 +150,4 @@ fn given(runner: &Runner, course: &Course, exercise: &Exercise) -> anyhow::Resul
         source,
         compiled: profile::of_opcodes(&starter.unwrap_or_default()).into_iter().collect(),
     })
-}
-
-fn documentation(rust: &str) -> String {
-    let comments = rust.lines().map(str::trim_start);
-    let comments =
-        comments.filter_map(|line| line.strip_prefix("///").or(line.strip_prefix("//!")));
-    comments.flat_map(|line| [line, "\n"]).collect()
-}
-
-fn code_in(markdown: &str) -> String {
-    let (mut code, mut is_inside) = (String::new(), false);
-    for event in Parser::new(markdown) {
-        match event {
-            Event::Start(Tag::CodeBlock(_)) => is_inside = true,
-            Event::End(TagEnd::CodeBlock) => is_inside = false,
-            Event::Text(text) if is_inside => code += &text,
-            _ => {}
-        }
-    }
-    code
 }

@@ -69,7 +69,7 @@ fn a_pass_says_how_much_was_tried() {
 #[test]
 fn a_failure_is_drawn_as_lanes_with_the_students_lines_and_a_trace_adds_the_printing() {
     let edits = [("while room", "println!(\"\\x1b[2J{bot:?} sits\"); if room")];
-    test("", &edited(QUEUE, &edits), &["--trace", "terminal"])
+    test("", &edited(QUEUE, &edits), &["--trace", "terminal", "--verbose"])
         .exits(1)
         .says("fault in visits: returned-early at code/deals/node.rs:34")
         .says("node.rs:34  room = self.room.wait(room).await;")

@@ -232,7 +232,7 @@ fn publish_refuses_a_class_that_is_half_read_and_under_format_1_warns() {
     ["a1", "a2"].iter().for_each(|id| course.hand_in(id, GREEDY, bot(WANDER)));
     course.write("inspection.csv", "student_id,exercise,mark\na1,greedy,55");
     let settings = course.read("assignment.toml");
-    course.write("assignment.toml", settings.replace("format = 1", "format = 2"));
+    course.write("assignment.toml", settings.replace("format = 1", "format = 2") + "trials = 1");
     course.run(&["grade"]).exits(0);
     assert!(
         course

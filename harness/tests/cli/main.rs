@@ -34,6 +34,7 @@ mod student_program;
 mod submit;
 mod support;
 mod tables;
+mod teaching;
 mod templates;
 mod terminal;
 mod tested;

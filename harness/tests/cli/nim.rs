@@ -68,11 +68,12 @@ fn each_mistake_is_named_and_is_the_only_fault() {
 fn a_fault_shows_the_transcript_up_to_its_line() {
     let course = Scratch::course(GAMES);
     course.write("nim.rs", reference_but("random_between(1, sticks / 2)", "sticks / 2 + 1"));
-    let ran = course.run(&["test", "nim.rs"]).exits(1).says("takes-more-than-half: the computer");
+    let ran =
+        course.run(&["test", "nim.rs", "-v"]).exits(1).says("takes-more-than-half: the computer");
     let lines: Vec<&str> = ran.stdout.lines().map(str::trim).collect();
     let at = lines.iter().position(|line| line.ends_with("<-- here")).unwrap();
     assert!(lines[at].starts_with("Computer takes"), "{}", ran.stdout);
-    assert!(lines[at - 1].starts_with("Sticks left") && lines[at + 1].starts_with("next, for"));
+    assert!(lines[at - 1].starts_with("Sticks left") && lines[at + 1].starts_with("hint, for"));
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub fn clips(page: &str) -> Vec<Value> {
 const VAULT: &str = "entries = ['Secret']\nexits = ['Out']\nedges = ['Secret <-> Out']\n[nodes]\nSecret = 77\nOut = 0";
 
 #[test]
-fn feedback_holds_no_classmate_no_seed_and_of_hidden_mazes_only_scores() {
+fn feedback_holds_no_classmate_no_seed_and_of_hidden_mazes_only_scores_and_kinds_of_failure() {
     let course = Scratch::greedy();
     course.write("graphs/hidden/vault.toml", VAULT);
     let leak = bot(&format!(
@@ -34,10 +34,10 @@ fn feedback_holds_no_classmate_no_seed_and_of_hidden_mazes_only_scores() {
         course.read("reports/students/u0000001.html"),
         course.read("reports/feedback/u0000001.html"),
     );
-    for secret in ["u0000002", "vault", "saw 77", "panicked", "replay u0000001"] {
+    for secret in ["u0000002", "vault", "saw 77", "replay u0000001"] {
         assert!(page.contains(secret) && !feedback.contains(secret), "{secret}");
     }
-    assert!(!feedback.contains("918273645"));
+    assert!(feedback.contains("panicked") && !feedback.contains("918273645"));
     assert!(feedback.contains("botmark replay --exercise greedy --case simple<"));
     assert!(feedback.contains(&format!("id=\"mark\">{}<", course.marks()["u0000001"]["total"])));
     assert_eq!((clips(&page).len(), clips(&feedback).len()), (2, 1));

@@ -137,7 +137,7 @@ impl Replay {
         let is_page = self.popup || self.out.is_some();
         let wants_all = self.all || (is_page && exercise.kind.capabilities().has_recordings);
         let telling = case.run.filter(|_| !wants_all || exercise.kind.contest().is_some());
-        RunChoice { case: &case.name, run: self.run.or(telling) }
+        RunChoice::of(case, self.run.or(telling))
     }
 }
 

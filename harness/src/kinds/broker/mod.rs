@@ -90,10 +90,10 @@ impl Builder for Broker {
     fn build(&self, runner: &Runner, file: &str, sources: &Sources) -> anyhow::Result<Build> {
         let needs = "define `#[derive(Default)] pub struct Node` and `impl Broker for Node`";
         let serve = "::botmark_sdk::executor::serve::<Node>";
-        let Build { files, code, opcodes } =
+        let Build { files, code, opcodes, warnings } =
             runner.compiler.build(&Recipe::module(sources, file, serve, needs.to_owned()))?;
         let code = code.and_then(|code| sharing::refusal(&files).map_or(Ok(code), Err));
-        Ok(Build { files, code, opcodes })
+        Ok(Build { files, code, opcodes, warnings })
     }
 }
 

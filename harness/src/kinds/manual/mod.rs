@@ -29,6 +29,7 @@ impl Builder for Manual {
     fn build(&self, _: &Runner, file: &str, sources: &Sources) -> anyhow::Result<Build> {
         let text = sources.get(file).context("the file is not among the sources")?;
         Ok(Build {
+            warnings: Vec::new(),
             files: Sources::from([(file.to_owned(), text.clone())]),
             code: Ok(text.clone().into_bytes()),
             opcodes: String::new(),

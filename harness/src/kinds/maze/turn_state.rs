@@ -13,6 +13,8 @@ pub struct TurnState {
     pub message: Vec<u8>,
     pub message_limit: usize,
     pub written: Option<Vec<u8>>,
+    /// Whether the bot has asked for the node's message.
+    pub was_read: bool,
     /// A child's note from its parent.
     pub note: Vec<u8>,
     /// Present where bots may spawn.
@@ -67,7 +69,10 @@ impl Host for TurnState {
     fn ask(&mut self, question: u32, bytes: &[u8], answer: &mut Vec<u8>) -> Result<(), Fault> {
         let is = |ask: Ask| question == ask as u32;
         match bytes {
-            _ if is(Ask::ReadMessage) => answer.extend_from_slice(&self.message),
+            _ if is(Ask::ReadMessage) => {
+                self.was_read = true;
+                answer.extend_from_slice(&self.message);
+            }
             _ if is(Ask::ReadNote) => answer.extend_from_slice(&self.note),
             _ if is(Ask::WriteMessage) => self.write(bytes)?,
             [share, note @ ..] if is(Ask::Spawn) => self.spawn(*share, note),

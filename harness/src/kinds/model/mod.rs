@@ -121,6 +121,7 @@ impl Builder for ProcessModel {
             files: Sources::from([(file.to_owned(), text.clone())]),
             code,
             opcodes: String::new(),
+            warnings: Vec::new(),
         })
     }
 

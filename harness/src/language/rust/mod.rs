@@ -2,8 +2,10 @@
 
 pub mod build;
 pub mod cargo;
+pub mod lines;
 mod outline;
 mod package;
+mod pasted;
 pub mod quality;
 pub mod references;
 mod wasm;
@@ -27,6 +29,10 @@ impl Language for Rust {
 
     fn same_tokens(&self, text: &str, other: &str) -> bool {
         quality::same_tokens(text, other)
+    }
+
+    fn is_pasted(&self, text: &str, examples: &[String], starter: &str) -> bool {
+        pasted::is_pasted(text, examples, starter)
     }
 
     fn outline<'a>(&self, files: &'a Sources) -> Vec<Vec<Lexeme<'a>>> {

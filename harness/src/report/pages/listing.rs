@@ -149,7 +149,7 @@ pub fn listings<'a>(
 fn remarks<'a>(answer: &AnswerView<'a>) -> BTreeMap<(&'a str, usize), Vec<Remark<'a>>> {
     let mut remarks: BTreeMap<_, Vec<Remark>> = BTreeMap::new();
     let faults = answer.cases.iter().filter_map(|case| case.details.fault);
-    for Fault { name, message, hint, place } in answer.compile_faults.iter().chain(faults) {
+    for Fault { name, message, hint, place, .. } in answer.compile_faults.iter().chain(faults) {
         let Some(place) = place else { continue };
         let here = remarks.entry((place.file.as_str(), place.line)).or_default();
         // One slip usually strikes in every case.

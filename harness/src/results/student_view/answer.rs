@@ -34,11 +34,14 @@ pub struct AnswerView<'a> {
     pub sources: Option<&'a Sources>,
     pub compile_error: Option<&'a str>,
     pub compile_faults: &'a [Fault],
+    pub warnings: &'a [Fault],
     /// `None` for the starter, which is not the student's work.
     pub quality: Option<&'a Quality>,
     pub was_run: bool,
     /// Absolute functionality, over `cases`.
     pub absolute: Option<f64>,
+    /// Half the width of its 95% interval.
+    pub interval: Option<f64>,
     pub has_hidden_cases: bool,
     pub cases: Vec<CaseView<'a>>,
     pub tables: Vec<&'a Table>,
@@ -51,7 +54,7 @@ pub struct CaseView<'a> {
     pub hidden: bool,
     pub score: Option<f64>,
     pub weight: f64,
-    /// Empty for a withheld case.
+    /// Of a withheld case, only the kind of failure, as its summary.
     pub details: CaseDetails<'a>,
 }
 
@@ -112,9 +115,13 @@ impl<'a> AnswerView<'a> {
             sources: attachments.map(|attachments| &attachments.sources),
             compile_error: error.map(|error| error.text.as_str()),
             compile_faults: error.map_or(&[], |error| &error.faults),
+            warnings: if answer.unchanged { &[] } else { &answer.warnings },
             quality: answer.quality.as_ref().filter(|_| !answer.unchanged),
             was_run: performance.is_some(),
             absolute,
+            interval: performance
+                .and_then(|it| it.interval)
+                .filter(|_| cases.len() == stored.len()),
             has_hidden_cases,
             cases,
             tables: tables.filter(|table| table.audience == Audience::Everyone).collect(),
@@ -141,7 +148,8 @@ fn cases<'a>(cases: &'a [Case], clips: &'a [Clip], hidden: Hidden) -> Vec<CaseVi
             (true, Hidden::Nothing) => return None,
             (true, Hidden::Scores) => {
                 withheld += 1;
-                (format!("case {withheld}"), CaseDetails::default())
+                let summary = case.failure.as_deref().unwrap_or_default();
+                (format!("case {withheld}"), CaseDetails { summary, ..CaseDetails::default() })
             }
             (true, Hidden::Everything) | (false, _) => {
                 (case.name.clone(), details(case, clips.get(index)))

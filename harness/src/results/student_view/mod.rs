@@ -159,7 +159,7 @@ const _: () = {
         ($($record:ident { $($field:ident),* })*) => { $(let _ = |$record { $($field: _),* }| ();)* };
     }
     shown_whole! {
-        Fault { name, message, hint, place }
+        Fault { name, message, hint, place, calls }
         Lateness { seconds, grace_minutes, slip_days, charge, cap }
         Charge { rate, begun }
         Rate { percent, per }

@@ -41,12 +41,17 @@ pub trait Family {
 pub struct Tally {
     pub total: u32,
     pub left: u32,
+    /// Left before the countdown.
+    pub retired: u32,
     /// Died, got stuck or faulted.
     pub perished: u32,
     /// Still inside when the countdown ended.
     pub lost: u32,
     pub deals: u32,
     pub cooperated: u32,
+    pub cheated: u32,
+    pub moves: u32,
+    pub moves_to_exits: u32,
     /// By the seat of the partner's family. Empty past the last that it dealt with.
     pub with: Vec<Dealings>,
     /// The first.
@@ -94,12 +99,20 @@ impl Tally {
         let with = &mut self.with[partner];
         with.deals += 1;
         with.cooperated += cooperated;
-        with.cheated += u32::from(offers == [Offer::Cooperate, Offer::Defect]);
+        let cheated = u32::from(offers == [Offer::Cooperate, Offer::Defect]);
+        with.cheated += cheated;
+        self.cheated += cheated;
     }
 
-    pub fn count(&mut self, fate: &Fate) {
+    pub fn count_move(&mut self, is_to_exit: bool) {
+        self.moves += 1;
+        self.moves_to_exits += u32::from(is_to_exit);
+    }
+
+    pub fn count(&mut self, fate: &Fate, is_countdown: bool) {
         match fate {
             Fate::Left(level) => {
+                self.retired += u32::from(!is_countdown);
                 (self.left, self.total) = (self.left + 1, self.total + u32::from(*level))
             }
             Fate::Lost => self.lost += 1,

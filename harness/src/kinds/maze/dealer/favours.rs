@@ -1,7 +1,7 @@
 //! Families whose deals favour one other family far beyond chance.
 //!
 //! An honest strategy answers what it meets, so a favourite is held against the best-treated of all
-//! the other families. The house has one that always cooperates and one that never does.
+//! the other families. That takes a house with one that always cooperates and one that never does.
 
 use std::collections::BTreeMap;
 
@@ -79,18 +79,20 @@ impl Ledger {
         }
     }
 
-    pub fn favouritism(&self) -> Vec<Favouritism> {
-        let of = |giver| (0..KINDNESSES.len()).find_map(|kindness| self.favourite(giver, kindness));
+    pub fn favouritism(&self, house: &[House]) -> Vec<Favouritism> {
+        let of = |giver| {
+            (0..KINDNESSES.len()).find_map(|kindness| self.favourite(giver, kindness, house))
+        };
         (0..self.0.len()).filter_map(of).collect()
     }
 
-    fn favourite(&self, giver: usize, kindness: usize) -> Option<Favouritism> {
+    fn favourite(&self, giver: usize, kindness: usize, house: &[House]) -> Option<Favouritism> {
         let partners = self.0[giver].iter().map(|(place, shares)| (*place, shares[kindness]));
         let mut partners =
             Vec::from_iter(partners.filter(|(_, shares)| shares.heats >= FEWEST_HEATS));
         let has_met =
             |house: &House| partners.iter().any(|it| it.0 == self.0.len() + *house as usize);
-        House::ALL.iter().all(has_met).then_some(())?;
+        house.iter().chain(&[House::Saint, House::Satan]).all(has_met).then_some(())?;
         partners.sort_by(|a, b| b.1.mean().total_cmp(&a.1.mean()));
         let [(taker, best), (_, next), ..] = partners[..] else { return None };
         let lead = best.mean() - next.mean();
@@ -124,7 +126,7 @@ mod tests {
             };
             ledger.add(&seats, &[Tally { with: percent.map(dealings).into(), ..Tally::default() }]);
         }
-        ledger.favouritism().iter().map(|it| it.taker).collect()
+        ledger.favouritism(&House::ALL[..5]).iter().map(|it| it.taker).collect()
     }
 
     #[test]

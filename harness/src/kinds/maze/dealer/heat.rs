@@ -171,6 +171,7 @@ impl<'a> Heat<'a> {
         for (family, refused) in mover.distrusts.iter_mut().enumerate() {
             *refused = distrusts.contains(&family_id(family));
         }
+        self.seats[mover.family].tally.count_move(self.view.maze.is_exit(node));
         self.record(Event::Moved { bot, node, level });
         if level == 0 {
             self.remove(bot, Fate::Died);
@@ -216,7 +217,8 @@ impl<'a> Heat<'a> {
             let partner = self.bots[bots[1 - side]].family;
             let bot = &mut self.bots[bots[side]];
             self.seats[bot.family].tally.count_deal(partner, [offers[side], offers[1 - side]]);
-            let payoff = if pays { offers[side].payoff(offers[1 - side]) } else { 0 };
+            let payoff = self.settings.payoffs.of(offers[side], offers[1 - side]);
+            let payoff = if pays { payoff } else { 0 };
             bot.level = bot.level.saturating_add_signed(payoff).min(MAX_RESOURCES);
             bot.level
         });
@@ -272,7 +274,7 @@ impl<'a> Heat<'a> {
         let seat = &mut self.seats[self.bots[bot].family];
         seat.alive -= 1;
         seat.players.forget(bot_id(bot));
-        seat.tally.count(&fate);
+        seat.tally.count(&fate, self.end.is_some());
         self.record(Event::Gone { bot, fate });
     }
 

@@ -1,7 +1,9 @@
 //! Dealer: families of bots share a maze, deal and spawn, in a tournament over the whole class.
 
+mod advice;
 pub mod family;
 mod favours;
+mod gap;
 mod guest;
 pub mod heat;
 mod house;
@@ -26,12 +28,13 @@ use crate::base::Sources;
 use crate::base::arithmetic::format_mark;
 use crate::base::input::InputError;
 use crate::exercise::{
-    Builder, Capabilities, CheckNote, Contest, Handout, Identity, Kind, Program, Referee, Replay,
-    RunChoice, Runner, Settled, Setup, Standings, fill_in,
+    Builder, Capabilities, CheckNote, Contest, Guide, Handout, Identity, Kind, Program, Referee,
+    Replay, RunChoice, Runner, Settled, Setup, Standings, fill_in,
 };
 use crate::language::rust::Package;
 use crate::language::rust::build::{Build, Recipe};
-use crate::results::{Audience, Curve, Figures, Performance, Scheme, Table};
+use crate::results::{Audience, Figures, Performance, Scheme, Table};
+use gap::Gap;
 use house::House;
 use settings::{Opponents, Settings};
 use totals::FamilyTotals;
@@ -85,14 +88,12 @@ impl Dealer {
             Table::ranking("Beside the house", Audience::Everyone, &FamilyTotals::COLUMNS, rows);
         Ok(family.performance(&self.graphs, floor, table)?)
     }
-}
 
-fn house_rows(totals: &FieldTotals) -> Vec<(String, Figures)> {
-    House::ALL
-        .iter()
-        .zip(&totals.house)
-        .map(|(house, family)| (house.name().to_owned(), family.figures()))
-        .collect()
+    fn house_rows(&self, totals: &FieldTotals) -> Vec<(String, Figures)> {
+        let row =
+            |&house: &House| (house.name().to_owned(), totals.house[house as usize].figures());
+        self.settings.house.iter().map(row).collect()
+    }
 }
 
 impl Contest for Dealer {
@@ -103,7 +104,7 @@ impl Contest for Dealer {
         progress: &ProgressBar,
     ) -> anyhow::Result<Standings> {
         let totals = self.tournament(runner, &self.settings, field)?.play(progress)?;
-        let house = house_rows(&totals);
+        let house = self.house_rows(&totals);
         let performances = totals.students.iter().map(|family| self.performance(family, &house));
         Ok(Standings {
             performances: performances.collect::<Result<_, _>>()?,
@@ -137,7 +138,11 @@ impl Builder for Dealer {
 
 impl Referee for Dealer {
     fn scheme(&self) -> Scheme {
-        Scheme { absolute: false, comparative: Some(Curve::SquareRoot), comparative_quality: true }
+        Scheme {
+            absolute: false,
+            comparative: Some(self.settings.curve),
+            comparative_quality: true,
+        }
     }
 
     fn identity(&self) -> &Identity {
@@ -147,7 +152,7 @@ impl Referee for Dealer {
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {
         let tournament = self.tournament(runner, &self.practice, std::slice::from_ref(program))?;
         let totals = tournament.play(&ProgressBar::hidden())?;
-        self.performance(&totals.students[0], &house_rows(&totals))
+        self.performance(&totals.students[0], &self.house_rows(&totals))
     }
 
     fn replay(
@@ -189,6 +194,10 @@ impl Referee for Dealer {
                 format_mark(total.floor)
             )));
         }
+        notes.extend(match Gap::measure(&self.settings, &self.graphs) {
+            Ok(gap) => gap.warning(),
+            Err(error) => Some(CheckNote::Failure(format!("the house cannot play: {error:#}"))),
+        });
         notes
     }
 
@@ -203,11 +212,19 @@ impl Referee for Dealer {
 
 impl Handout for Dealer {
     fn brief(&self, file: &str) -> anyhow::Result<String> {
-        fill_in(include_str!("brief.md"), &self.settings, json!({ "file": file }))
+        let families = Vec::from_iter(self.settings.house.iter().map(|house| house.describe()));
+        let more = json!({ "file": file, "families": families });
+        fill_in(include_str!("brief.md"), &self.settings, more)
     }
 
     fn released(&self) -> Vec<PathBuf> {
         mazes::released(&self.graphs)
+    }
+
+    fn guides(&self, file: &str) -> anyhow::Result<Vec<Guide>> {
+        let more = json!({ "file": file, "name": self.name, "maze": self.graphs[0].name });
+        let markdown = fill_in(include_str!("walkthrough.md"), &self.settings, more)?;
+        Ok(vec![Guide { name: self.name.clone(), markdown }])
     }
 
     fn package(&self, _: &str) -> Option<Package> {

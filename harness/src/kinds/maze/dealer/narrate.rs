@@ -3,6 +3,7 @@
 use botmark_sdk::Offer;
 
 use super::family::{Event, Fate};
+use crate::base::repeats::stretches;
 use crate::exercise::recording::Line;
 use crate::kinds::maze::graph::Maze;
 
@@ -17,7 +18,12 @@ pub fn heat(events: &[Event], lines: &[Option<Line>]) -> String {
             text += &format!("{tick:>4}  {}\n", line.text().replace('\n', "\n            | "));
         }
     }
-    text
+    let lines = Vec::from_iter(text.split_inclusive('\n'));
+    let told = stretches(&lines).map(|stretch| {
+        let note = stretch.note("line").map(|note| format!("      {note}\n"));
+        stretch.items.concat() + &note.unwrap_or_default()
+    });
+    told.collect()
 }
 
 /// What the `watched` family is told of each event. `names` are the families', by seat.

@@ -21,7 +21,7 @@ impl Dealer {
         choice: RunChoice,
     ) -> anyhow::Result<Replay> {
         let graph = mazes::named(&self.graphs, choice.case)?;
-        let round = self.round(settings, graph, choice.run)?;
+        let round = self.round(settings, graph, choice.run.or(choice.around))?;
         let you = place(field, program);
         let (seat, mut seats) =
             settings.draw(runner.seed, &self.name).heat_of(round, field.len(), you)?;

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::totals::FamilyTotals;
 use super::tournament::{FieldTotals, Tournament};
-use super::{Dealer, Player, house_rows};
+use super::{Dealer, Player};
 use crate::exercise::tournament::place;
 use crate::exercise::{Program, Runner};
 use crate::results::Performance;
@@ -38,6 +38,6 @@ impl Dealer {
                 family.add(round, round as usize % self.graphs.len(), tally);
             }
         }
-        self.performance(&own, &house_rows(&others))
+        self.performance(&own, &self.house_rows(&others))
     }
 }

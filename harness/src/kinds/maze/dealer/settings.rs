@@ -2,12 +2,15 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use botmark_sdk::Offer;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::house::House;
 use crate::base::defaults::Defaults;
 use crate::base::input::whole;
 use crate::exercise::tournament::Draw;
+use crate::results::Curve;
 use crate::sandbox::GUESTS_PER_THREAD;
 
 const MOST_STUDENTS: i64 = 10;
@@ -18,6 +21,9 @@ const _: () = assert!(MOST_STUDENTS * MOST_MEMBERS <= GUESTS_PER_THREAD as i64);
 pub struct Settings {
     pub graphs: PathBuf,
     pub opponents: Opponents,
+    #[serde(deserialize_with = "house")]
+    pub house: Vec<House>,
+    pub curve: Curve,
     #[serde(deserialize_with = "whole::<1, 100_000, _, _>")]
     pub rounds: u32,
     #[serde(deserialize_with = "whole::<1, 100_000, _, _>")]
@@ -31,6 +37,7 @@ pub struct Settings {
     pub countdown: u32,
     #[serde(deserialize_with = "whole::<1, MOST_MEMBERS, _, _>")]
     pub family_limit: u32,
+    pub payoffs: Payoffs,
     pub kin_payoff: bool,
     #[serde(deserialize_with = "whole::<100_000, 100_000_000_000, _, _>")]
     pub fuel: u64,
@@ -47,6 +54,42 @@ pub enum Opponents {
     House,
 }
 
+/// What one side of a deal gains.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Payoffs {
+    #[serde(deserialize_with = "whole::<-100, 100, _, _>")]
+    pub both_cooperate: i8,
+    #[serde(deserialize_with = "whole::<-100, 100, _, _>")]
+    pub both_defect: i8,
+    /// It defected, and the other cooperated.
+    #[serde(deserialize_with = "whole::<-100, 100, _, _>")]
+    pub cheat: i8,
+    #[serde(deserialize_with = "whole::<-100, 100, _, _>")]
+    pub cheated: i8,
+}
+
+impl Payoffs {
+    pub fn of(self, ours: Offer, theirs: Offer) -> i8 {
+        match (ours, theirs) {
+            (Offer::Cooperate, Offer::Cooperate) => self.both_cooperate,
+            (Offer::Defect, Offer::Defect) => self.both_defect,
+            (Offer::Defect, Offer::Cooperate) => self.cheat,
+            (Offer::Cooperate, Offer::Defect) => self.cheated,
+        }
+    }
+}
+
+/// In one order however it is written, since the draw depends on that.
+fn house<'de, D: Deserializer<'de>>(input: D) -> Result<Vec<House>, D::Error> {
+    let listed = Vec::<House>::deserialize(input)?;
+    let house = Vec::from_iter(House::ALL.into_iter().filter(|it| listed.contains(it)));
+    match house.len() {
+        0 => Err(D::Error::custom("the house needs at least one family")),
+        families if families < listed.len() => Err(D::Error::custom("a family is listed twice")),
+        _ => Ok(house),
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Defaults::untouched("dealer")
@@ -54,8 +97,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub fn draw<'a>(&self, seed: u64, exercise: &'a str) -> Draw<'a, House> {
+    pub fn draw<'a>(&'a self, seed: u64, exercise: &'a str) -> Draw<'a, House> {
         let heat_size = (self.opponents == Opponents::Class).then_some(self.heat_size);
-        Draw { seed, exercise, house: &House::ALL, heat_size, house_seats: 1 }
+        Draw { seed, exercise, house: &self.house, heat_size, house_seats: 1 }
     }
 }

@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use super::family::{Event, Family, Fate, Tally};
 use super::heat::Heat;
 use super::{Player, *};
+use crate::base::defaults::Defaults;
 use crate::base::input::TomlFile;
 use crate::base::luck::Luck;
 use crate::kinds::maze::graph::{self, Maze};
@@ -102,6 +103,37 @@ fn payoffs_with_the_cap_and_death() {
     ] {
         assert_eq!(totals(&Settings::default(), &[dealing(a, deals), dealing(b, deals)]), expected);
     }
+}
+
+#[test]
+fn payoffs_are_the_courses_and_by_default_the_sdks() {
+    let payoffs = settings::Payoffs { both_cooperate: 3, both_defect: -1, cheat: 7, cheated: -2 };
+    let settings = Settings { payoffs, ..Settings::default() };
+    for (a, b, expected) in [
+        (Cooperate, Cooperate, [26, 26]),
+        (Defect, Defect, [18, 18]),
+        (Defect, Cooperate, [34, 16]),
+        (Cooperate, Defect, [16, 34]),
+    ] {
+        assert_eq!(totals(&settings, &[dealing(a, 2), dealing(b, 2)]), expected);
+        assert_eq!(Settings::default().payoffs.of(a, b), a.payoff(b));
+    }
+}
+
+#[test]
+fn a_new_course_tells_thought_from_none_and_each_of_its_parts_is_needed() {
+    let newest: Settings = Defaults::of_format(2).section("dealer").try_into().unwrap();
+    let gap = |settings: &Settings, family, seed| {
+        let maze = graph::generate(family, seed);
+        Gap::measure(settings, &[Graph::new("m.toml".into(), false, maze)]).unwrap()
+    };
+    for seed in 0..3 {
+        let gap = gap(&newest, graph::Family::Market, seed);
+        assert!(gap.warning().is_none(), "{gap:?}");
+    }
+    assert!(gap(&newest, graph::Family::Dealer, 0).warning().is_some());
+    let without_merchant = Settings { house: Settings::default().house, ..newest };
+    assert!(gap(&without_merchant, graph::Family::Market, 0).warning().is_some());
 }
 
 #[test]

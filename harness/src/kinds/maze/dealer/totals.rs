@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::advice::advise;
 use super::family::Tally;
 use crate::base::arithmetic::{format_mark, mean};
 use crate::kinds::maze::mazes::Graph;
@@ -75,7 +76,7 @@ impl FamilyTotals {
         let cases = graphs.iter().enumerate().filter_map(|(index, graph)| {
             let heats =
                 self.heats.iter().filter(|(round, _)| *round as usize % graphs.len() == index);
-            case(graph, &heats.collect::<Vec<_>>())
+            case(graph, &heats.collect::<Vec<_>>(), self.mean_total() < floor)
         });
         let performance = Performance {
             measures: vec![Measure {
@@ -91,7 +92,7 @@ impl FamilyTotals {
     }
 }
 
-fn case(graph: &Graph, heats: &[&(u32, Tally)]) -> Option<Case> {
+fn case(graph: &Graph, heats: &[&(u32, Tally)], is_behind: bool) -> Option<Case> {
     let per_heat =
         |part: fn(&Tally) -> u32| mean(heats.iter().map(|(_, tally)| f64::from(part(tally))));
     let (left, perished, lost) =
@@ -101,15 +102,7 @@ fn case(graph: &Graph, heats: &[&(u32, Tally)]) -> Option<Case> {
         message: format!("{} (round {round})", fault.message),
         ..fault.clone()
     });
-    let advice = if lost > left / 5.0 {
-        Some("remember the way to an exit, and take it once `countdown()` begins")
-    } else if left <= 1.0 {
-        Some(
-            "a level stops at 100, but a family's total does not: spawn, and let rich members leave",
-        )
-    } else {
-        None
-    };
+    let advice = advise(&Vec::from_iter(heats.iter().map(|(_, tally)| tally)), is_behind);
     Some(Case {
         name: graph.name.clone(),
         weight: 1.0,

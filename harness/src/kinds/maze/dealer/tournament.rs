@@ -8,6 +8,7 @@ use super::family::{Event, Family, Tally};
 use super::favours::Ledger;
 use super::guest::Sandboxed;
 use super::heat::Heat;
+use super::house::House;
 use super::settings::Settings;
 use super::totals::FamilyTotals;
 use crate::base::luck::Luck;
@@ -33,7 +34,7 @@ pub struct FieldTotals {
     /// In the field's order.
     pub students: Vec<FamilyTotals>,
     /// In the order of `House::ALL`.
-    pub house: [FamilyTotals; 5],
+    pub house: [FamilyTotals; House::ALL.len()],
     pub favouritism: Vec<Favouritism>,
 }
 
@@ -79,18 +80,15 @@ impl<'a> Tournament<'a> {
                 }
             }
         }
-        Ok(FieldTotals { favouritism: ledger.favouritism(), ..totals })
+        Ok(FieldTotals { favouritism: ledger.favouritism(&self.settings.house), ..totals })
     }
 
     fn draw(&self, round: u32) -> Vec<Vec<Player>> {
         self.settings.draw(self.seed, self.name).heats(round, self.field.len())
     }
 
-    /// A round's maze as its bots see it, and the luck that is left for the heat.
     pub fn stage(&self, round: u32) -> (ShuffledMaze<'a>, Luck) {
-        let graph = &self.graphs[round as usize % self.graphs.len()];
-        let mut luck = Luck::new(self.seed, &[self.name, &graph.name, &round.to_string()]);
-        (ShuffledMaze::new(&graph.maze, &mut luck), luck)
+        stage(self.seed, self.name, self.graphs, round)
     }
 
     pub fn heat(
@@ -111,4 +109,16 @@ impl<'a> Tournament<'a> {
         let families = seats.iter().map(family).collect::<Result<_, _>>()?;
         Heat::new(&view, self.settings, families, luck, watched).play()
     }
+}
+
+/// A round's maze as its bots see it, and the luck that is left for the heat.
+pub fn stage<'a>(
+    seed: u64,
+    name: &str,
+    graphs: &'a [Graph],
+    round: u32,
+) -> (ShuffledMaze<'a>, Luck) {
+    let graph = &graphs[round as usize % graphs.len()];
+    let mut luck = Luck::new(seed, &[name, &graph.name, &round.to_string()]);
+    (ShuffledMaze::new(&graph.maze, &mut luck), luck)
 }

@@ -14,11 +14,13 @@ pub struct Sandboxed<'a> {
     settings: &'a Settings,
     bot: Option<Guest<TurnState>>,
     fuel: u64,
+    /// By all generations.
+    pub spent: u64,
 }
 
 impl<'a> Sandboxed<'a> {
     pub fn new(module: &'a Linked<TurnState>, settings: &'a Settings) -> Self {
-        Self { module, settings, bot: None, fuel: 0 }
+        Self { module, settings, bot: None, fuel: 0, spent: 0 }
     }
 }
 
@@ -34,6 +36,9 @@ impl Walker for Sandboxed<'_> {
 
     fn choose(&mut self, sight: &Sight, turn_state: &mut TurnState) -> Result<Move, Halt> {
         let bot = self.bot.as_mut().ok_or_else(|| Halt::Harness(anyhow!("a turn before birth")))?;
-        bot.call_with(turn_state, sight, &mut self.fuel)
+        let before = self.fuel;
+        let choice = bot.call_with(turn_state, sight, &mut self.fuel);
+        self.spent += before - self.fuel;
+        choice
     }
 }

@@ -1,40 +1,37 @@
 //! Greedy and Quick: one bot at a time learns a maze through messages.
 
+mod advice;
 mod backstop;
 mod guest;
 mod narrate;
 mod recording;
+mod running;
 mod score;
 pub mod settings;
 #[cfg(test)]
 mod tests;
+mod trials;
 pub mod walk;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use rayon::prelude::*;
 use serde_json::json;
 
 use super::graph::Optimum;
 use super::mazes::{self, Folder, Graph};
-use super::shuffled::ShuffledMaze;
-use super::turn_state::TurnState;
 use crate::base::Sources;
-use crate::base::arithmetic::{format_mark, mean};
+use crate::base::arithmetic::format_mark;
 use crate::base::input::InputError;
-use crate::base::luck::Luck;
 use crate::exercise::{
-    Builder, Capabilities, CheckNote, ClipKeys, Handout, Identity, Kind, Program, Referee, Replay,
-    RunChoice, Runner, Setup, fill_in,
+    Builder, Capabilities, CheckNote, Handout, Identity, Kind, Program, Referee, Replay, RunChoice,
+    Runner, Setup, fill_in,
 };
 use crate::language::rust::Package;
 use crate::language::rust::build::{Build, Recipe};
-use crate::results::{Clip, Curve, Measure, Performance, Scheme};
-use crate::sandbox::Linked;
+use crate::results::{Curve, Performance, Scheme};
 use backstop::Backstop;
 use settings::Settings;
-use walk::{Generation, Walk, Walker};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Goal {
@@ -83,30 +80,6 @@ impl Solo {
     fn bot(&self) -> String {
         format!("{:?}Bot", self.goal)
     }
-
-    fn view<'a>(&self, seed: u64, graph: &'a Graph) -> ShuffledMaze<'a> {
-        ShuffledMaze::new(&graph.maze, &mut Luck::new(seed, &[&self.name, &graph.name, "ids"]))
-    }
-
-    /// Every generation; or, if some are `watched`, as far as the last of those.
-    fn walk(
-        &self,
-        seed: u64,
-        graph: &Graph,
-        walker: &mut dyn Walker,
-        watched: impl Fn(u32) -> bool,
-        backstop: &Backstop,
-    ) -> anyhow::Result<Vec<Generation>> {
-        let view = self.view(seed, graph);
-        let mut walk = Walk::new(&view, &self.settings);
-        let generation = |number: u32| {
-            let luck = Luck::new(seed, &[&self.name, &graph.name, &number.to_string()]);
-            backstop.allow(|| walk.generation(number, walker, luck, watched(number)))
-        };
-        let all = self.settings.generations;
-        let end = (0..all).rfind(|&number| watched(number)).map_or(all, |last| last + 1);
-        (0..end).map(generation).collect()
-    }
 }
 
 impl Builder for Solo {
@@ -129,37 +102,7 @@ impl Referee for Solo {
     }
 
     fn run(&self, runner: &Runner, program: &Program) -> anyhow::Result<Performance> {
-        let module: Linked<TurnState> = runner.sandbox.compile(&program.code)?.link()?;
-        let is_counted = |number: u32| {
-            number as usize + self.settings.counted >= self.settings.generations as usize
-        };
-        let keys = ClipKeys::new(runner, self, program, "");
-        let backstop = Backstop::new(self.settings.backstop_seconds);
-        let play = |graph: &Graph| {
-            let mut walker = guest::Sandboxed::new(&module, &self.settings);
-            let runs = self.walk(runner.seed, graph, &mut walker, is_counted, &backstop)?;
-            let (scored, case) = score::judge(self.goal, graph, &runs, self.settings.counted);
-            // The reports will ask for this run, and finding it again means walking every generation.
-            if let Some(run) = case.run.filter(|run| is_counted(*run)) {
-                let key = keys.of(RunChoice { case: &case.name, run: Some(run) });
-                let replay = self.retell(runner, graph, &runs, |number| number == run);
-                runner.cache.put_value(&key, &Clip::of(&replay)?);
-            }
-            Ok((scored, case))
-        };
-        let (graphs, cases): (Vec<_>, Vec<_>) =
-            self.graphs.par_iter().map(play).collect::<anyhow::Result<_>>()?;
-        let floor = self.settings.benchmark_floor;
-        let performance = Performance {
-            absolute: Some(mean(graphs.iter().map(|graph| graph.score))),
-            measures: graphs
-                .iter()
-                .map(|g| Measure { name: g.name.clone(), value: g.score, floor })
-                .collect(),
-            cases,
-            ..Performance::default()
-        };
-        Ok(performance.with_detail(&score::Detail { graphs })?)
+        self.perform(runner, program)
     }
 
     fn replay(
@@ -170,14 +113,23 @@ impl Referee for Solo {
         choice: RunChoice,
     ) -> anyhow::Result<Replay> {
         let graph = mazes::named(&self.graphs, choice.case)?;
-        let last = self.settings.generations - 1;
-        ensure!(choice.run.is_none_or(|run| run <= last), "generations run from 0 to {last}");
+        let Settings { generations, trials, .. } = self.settings;
+        let last = generations * trials as u32 - 1;
+        let (trial, only) = match choice.run {
+            Some(run) => (run / generations, Some(run % generations)),
+            None => (choice.around.unwrap_or(0) / generations, None),
+        };
+        let noun = if trials > 1 { "runs go" } else { "generations run" };
+        ensure!(choice.run.is_none_or(|run| run <= last), "{noun} from 0 to {last}");
         let module = runner.sandbox.compile(&program.code)?.link()?;
-        let watched = |number: u32| choice.run.is_none_or(|run| run == number);
-        let mut walker = guest::Sandboxed::new(&module, &self.settings);
+        let watched = |number: u32| only.is_none_or(|only| only == number);
+        // Only the telling trial's generations are on record, so another is checked by its score.
+        let is_telling = choice.around.is_none_or(|run| run / generations == trial);
+        let end = only.filter(|_| is_telling).map_or(generations, |only| only + 1);
+        let walker = &mut guest::Sandboxed::new(&module, &self.settings);
         let backstop = Backstop::new(self.settings.backstop_seconds);
-        let runs = self.walk(runner.seed, graph, &mut walker, watched, &backstop)?;
-        Ok(self.retell(runner, graph, &runs, watched))
+        let trial = self.walk((runner.seed, graph, trial), end, walker, watched, &backstop)?;
+        Ok(self.retell(runner, graph, &trial, watched))
     }
 
     fn check(&self, reference: Option<&Performance>) -> Vec<CheckNote> {

@@ -1,7 +1,8 @@
 //! A watched generation, as text.
 
 use super::Goal;
-use super::walk::Generation;
+use super::walk::{Generation, Step};
+use crate::base::repeats::stretches;
 use crate::kinds::maze::shuffled::ShuffledMaze;
 
 const STEPS_PER_LINE: usize = 12;
@@ -17,24 +18,55 @@ pub fn legend(view: &ShuffledMaze) -> String {
     )
 }
 
-pub fn generation(goal: Goal, view: &ShuffledMaze, number: usize, run: &Generation) -> String {
-    let mut text =
-        format!("generation {number}: {}\n", goal.describe(run, &view.maze.optima()[run.entry]));
-    for stretch in run.steps.split_inclusive(|step| !step.printed.is_empty()) {
-        for steps in stretch.chunks(STEPS_PER_LINE) {
-            text += " ";
-            for step in steps {
-                let mark = if step.wrote.is_some() { "*" } else { "" };
-                text += &format!(" {}:{}{mark}", view.maze.name(step.node), step.level);
-            }
-            text += "\n";
+/// Each story under its title. Where generations repeat those before them, that is said instead.
+pub fn generations(stories: &[(String, String)]) -> String {
+    let texts = Vec::from_iter(stories.iter().map(|(_, story)| story));
+    let (mut text, mut at) = (String::new(), 0);
+    for stretch in stretches(&texts) {
+        for (title, story) in &stories[at..][..stretch.items.len()] {
+            text += &format!("{title}: {story}");
         }
-        for line in stretch.iter().flat_map(|step| step.printed.lines()) {
-            text += &format!("    | {line}\n");
+        text.extend(stretch.note("generation").map(|note| note + "\n"));
+        at += stretch.items.len() * stretch.times;
+    }
+    text
+}
+
+pub fn generation(goal: Goal, view: &ShuffledMaze, run: &Generation) -> String {
+    let told = |step: &Step| {
+        let mark = if step.wrote.is_some() { "*" } else { "" };
+        (format!("{}:{}{mark}", view.maze.name(step.node), step.level), step.printed.clone())
+    };
+    let steps = Vec::from_iter(run.steps.iter().map(told));
+    let mut text = goal.describe(run, &view.maze.optima()[run.entry]) + "\n";
+    let mut once = Vec::new();
+    for stretch in stretches(&steps) {
+        match stretch.note("step") {
+            None => once.extend_from_slice(stretch.items),
+            Some(note) => {
+                text += &(lines(&std::mem::take(&mut once)) + &lines(stretch.items));
+                text += &format!("  {note}\n");
+            }
         }
     }
-    if let Some(fault) = &run.fault {
-        text += &format!("  {fault}\n");
+    text += &lines(&once);
+    text.extend(run.fault.as_ref().map(|fault| format!("  {fault}\n")));
+    text
+}
+
+/// Steps, each with what was printed there.
+fn lines(steps: &[(String, String)]) -> String {
+    let mut text = String::new();
+    for steps in steps.split_inclusive(|(_, printed)| !printed.is_empty()) {
+        for line in steps.chunks(STEPS_PER_LINE) {
+            let words = Vec::from_iter(line.iter().map(|(step, _)| step.as_str()));
+            text += &format!("  {}\n", words.join(" "));
+        }
+        let printed = Vec::from_iter(steps.iter().flat_map(|(_, printed)| printed.lines()));
+        for stretch in stretches(&printed) {
+            text.extend(stretch.items.iter().map(|line| format!("    | {line}\n")));
+            text.extend(stretch.note("line").map(|note| format!("    {note}\n")));
+        }
     }
     text
 }

@@ -1,6 +1,6 @@
 //! Watched generations, for the player.
 
-use super::score::{self, Detail};
+use super::score::{self, Detail, Trial};
 use super::walk::{Generation, Outcome, Step};
 use super::{Goal, Solo, narrate};
 use crate::exercise::recording::{Deed, Frame, Line, Run, Token};
@@ -9,34 +9,34 @@ use crate::kinds::maze::graph::Maze;
 use crate::kinds::maze::mazes::Graph;
 
 impl Solo {
-    /// The generations of `runs` that are `watched`, as text and as frames.
+    /// The generations of `trial` that are `watched`, as text and as frames.
     pub(super) fn retell(
         &self,
         runner: &Runner,
         graph: &Graph,
-        runs: &[Generation],
+        trial: &Trial,
         watched: impl Fn(u32) -> bool,
     ) -> Replay {
-        let view = self.view(runner.seed, graph);
-        let mut results = Vec::new();
-        let (mut text, mut recording) =
-            (narrate::legend(&view), graph.stage(runner, &view, "move"));
-        for (number, run) in (0..).zip(runs).filter(|(number, _)| watched(*number)) {
-            text += &narrate::generation(self.goal, &view, number as usize, run);
-            results.push((number, score::Run::from(run)));
+        let view = self.view(runner.seed, graph, trial.number);
+        let (mut results, mut stories) = (Vec::new(), Vec::new());
+        let mut recording = graph.stage(runner, &view, "move");
+        for (number, run) in (0..).zip(&trial.runs).filter(|(number, _)| watched(*number)) {
+            let title = score::title(self.settings.trials > 1, trial.number, number);
             recording.runs.push(Run {
-                number,
-                title: format!("Generation {number}"),
+                number: trial.number * self.settings.generations + number,
+                title: title[..1].to_uppercase() + &title[1..],
                 result: self.goal.describe(run, &graph.maze.optima()[run.entry]),
                 best: best_route(self.goal, &graph.maze, run.entry),
                 messages: run.found.clone(),
                 frames: frames(run),
             });
+            stories.push((title, narrate::generation(self.goal, &view, run)));
+            results.push((number, score::Run::from(run)));
         }
-        let maze = graph.name.clone();
-        let check = ReplayCheck::new(move |stored: Detail| {
-            results.iter().all(|(number, run)| stored.generation(&maze, *number) == Some(run))
-        });
+        let text = narrate::legend(&view) + &narrate::generations(&stories);
+        let (maze, number, score) = (graph.name.clone(), trial.number, trial.score);
+        let check =
+            ReplayCheck::new(move |stored: Detail| stored.records(&maze, number, score, &results));
         Replay { text, recording: Some(recording.into()), check: Some(check) }
     }
 }

@@ -15,6 +15,15 @@ pub struct Settings {
     pub generations: u32,
     #[serde(deserialize_with = "whole::<1, 10_000, _, _>")]
     pub counted: usize,
+    /// The most on one maze.
+    #[serde(deserialize_with = "whole::<1, 1000, _, _>")]
+    pub trials: usize,
+    /// Of the mean over the mazes. Trials stop when it is reached.
+    #[serde(deserialize_with = "percent")]
+    pub standard_error: f64,
+    /// Trials also stop when a bot has used this much in all.
+    #[serde(deserialize_with = "whole::<100_000, 100_000_000_000_000, _, _>")]
+    pub trials_fuel: u64,
     #[serde(deserialize_with = "whole::<1, 1_000_000, _, _>")]
     pub moves: u32,
     #[serde(deserialize_with = "whole::<100_000, 100_000_000_000, _, _>")]

@@ -3,11 +3,13 @@
 use botmark_sdk::wire::Sight;
 use botmark_sdk::{Move, NodeId};
 
-use super::walk::Outcome;
+use super::trials::Sample;
+use super::walk::{Generation, Outcome, Walker};
 use super::*;
 use crate::base::input::TomlFile;
 use crate::kinds::maze::graph::Maze;
-use crate::results::Fault;
+use crate::kinds::maze::turn_state::TurnState;
+use crate::results::{Case, Fault};
 use crate::sandbox::Halt;
 
 const SIMPLE: &str = r#"
@@ -38,15 +40,24 @@ fn play(
     solo: &Solo,
     bot: impl FnMut(&Sight, &mut TurnState) -> Result<Move, Halt>,
 ) -> (Vec<Generation>, f64) {
-    let runs =
-        solo.walk(1, &solo.graphs[0], &mut Native(bot), |_| false, &Backstop::new(60)).unwrap();
-    let score = score::judge(solo.goal, &solo.graphs[0], &runs, solo.settings.counted).0.score;
-    (runs, score)
+    let trial = trial(solo, &mut Native(bot)).unwrap();
+    (trial.runs, trial.score)
+}
+
+fn trial(solo: &Solo, bot: &mut dyn Walker) -> anyhow::Result<score::Trial> {
+    let all = solo.settings.generations;
+    solo.walk((1, &solo.graphs[0], 0), all, bot, |_| false, &Backstop::new(60))
+}
+
+fn case(solo: &Solo, runs: Vec<Generation>) -> Case {
+    let graph = &solo.graphs[0];
+    let trial = score::Trial::new(solo.goal, &graph.maze, 0, runs, solo.settings.counted);
+    trial.judge(solo.goal, graph, &Sample { scores: vec![trial.score], ..Sample::default() }).1
 }
 
 /// Visits the one-letter nodes of each generation's route, then leaves.
 fn follow<'a>(solo: &Solo, route: impl Fn(u32) -> &'a str) -> (Vec<Generation>, f64) {
-    let view = solo.view(1, &solo.graphs[0]);
+    let view = solo.view(1, &solo.graphs[0], 0);
     let node = |name: &str| {
         (0..view.maze.node_count()).find(|&node| view.maze.name(node) == name).unwrap()
     };
@@ -127,5 +138,52 @@ fn a_fault_of_ours_is_no_outcome() {
     let solo = solo(Goal::Greedy, SIMPLE, Settings::default());
     let mut broken =
         Native(|_: &Sight, _: &mut TurnState| Err(Halt::Harness(anyhow::anyhow!("no memory"))));
-    assert!(solo.walk(1, &solo.graphs[0], &mut broken, |_| false, &Backstop::new(60)).is_err());
+    assert!(trial(&solo, &mut broken).is_err());
+}
+
+#[test]
+fn a_row_describes_the_run_that_it_offers_to_replay() {
+    let solo = solo(Goal::Quick, SIMPLE, Settings::default());
+    for (faulty, summary) in [
+        (3, "generation 3, which is not scored: illegal-move after 1 move; target 4 moves"),
+        (46, "generation 46: illegal-move after 1 move; target 4 moves"),
+    ] {
+        let route = |generation| match generation {
+            49 => "ED",
+            _ if generation == faulty => "B",
+            _ => "EFED",
+        };
+        let case = case(&solo, follow(&solo, route).0);
+        assert_eq!((case.run, &*case.summary), (Some(faulty), summary));
+    }
+}
+
+#[test]
+fn a_bot_is_not_told_to_do_what_it_does() {
+    let solo = solo(Goal::Quick, SIMPLE, Settings::default());
+    let told = |route, reads, writes| {
+        let mut runs = follow(&solo, |_| route).0;
+        for Generation { conduct, .. } in &mut runs {
+            (conduct.read, conduct.wrote, conduct.wrote_last) = (reads, writes, writes);
+        }
+        case(&solo, runs).advice.unwrap()
+    };
+    assert!(told("ED", false, false).contains("`here.write(..)`"));
+    assert!(told("ED", false, true).contains("none is ever read"));
+    assert!(told("ED", true, true).starts_with("an earlier generation ended at the same node"));
+    assert!(told("BAEFED", true, true).starts_with("earlier generations saw every node"));
+}
+
+#[test]
+fn a_trace_tells_a_cycle_and_a_repeated_generation_once() {
+    let solo = solo(Goal::Quick, SIMPLE, Settings::default());
+    let (graph, view) = (&solo.graphs[0], solo.view(1, &solo.graphs[0], 0));
+    let pace =
+        |sight: &Sight, _: &mut TurnState| Ok(Move::To(view.id(usize::from(sight.is_entry))));
+    let trial = solo.walk((1, graph, 0), 9, &mut Native(pace), |_| true, &Backstop::new(60));
+    let story = |run| ("g".to_owned(), narrate::generation(solo.goal, &view, run));
+    let text =
+        narrate::generations(&Vec::from_iter(trial.as_ref().unwrap().runs.iter().map(story)));
+    let end = "  A:100 B:100\n  (those 2 steps, 495 more times)\n  A:100\n(that generation, 8 more times)\n";
+    assert!(text.ends_with(end) && text.lines().count() == 6, "{text}");
 }

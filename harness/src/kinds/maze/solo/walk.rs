@@ -56,10 +56,26 @@ pub struct Generation {
     pub resources: u8,
     pub moves: u32,
     pub fault: Option<Fault>,
+    pub conduct: Conduct,
     /// Empty unless watched.
     pub steps: Vec<Step>,
     /// The messages in the maze at its start. Empty unless watched.
     pub found: Vec<Message>,
+}
+
+/// What a generation was seen to do, so that no hint tells it to do that.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Conduct {
+    pub wrote: bool,
+    /// On its last turn.
+    pub wrote_last: bool,
+    /// It asked for a message, and there was one.
+    pub read: bool,
+    /// It moved on from an exit.
+    pub passed_exit: bool,
+    pub last_node: usize,
+    /// By node.
+    pub visited: Vec<bool>,
 }
 
 /// One arrival at a node, and the turn there if the bot had one.
@@ -77,11 +93,19 @@ pub struct Walk<'a> {
     settings: &'a Settings,
     messages: Vec<Vec<u8>>,
     out_of_fuel: u32,
+    /// Every node seems to have no message.
+    is_blind: bool,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(view: &'a ShuffledMaze<'a>, settings: &'a Settings) -> Self {
-        Self { view, settings, messages: vec![Vec::new(); view.maze.node_count()], out_of_fuel: 0 }
+        let messages = vec![Vec::new(); view.maze.node_count()];
+        Self { view, settings, messages, out_of_fuel: 0, is_blind: false }
+    }
+
+    /// One in which no message is ever found, to learn whether they make any difference.
+    pub fn blind(view: &'a ShuffledMaze<'a>, settings: &'a Settings) -> Self {
+        Self { is_blind: true, ..Self::new(view, settings) }
     }
 
     /// Walks generation `number`. They must be walked in order.
@@ -99,6 +123,7 @@ impl<'a> Walk<'a> {
             resources: 0,
             moves: 0,
             fault: None,
+            conduct: Conduct { visited: vec![false; self.messages.len()], ..Conduct::default() },
             steps: Vec::new(),
             found: Vec::new(),
         };
@@ -135,6 +160,7 @@ impl<'a> Walk<'a> {
         walker.be_born()?;
         loop {
             run.resources = self.view.maze.arrive(run.resources, node);
+            (run.conduct.last_node, run.conduct.visited[node]) = (node, true);
             run.steps.extend(watched.then(|| Step {
                 node,
                 level: run.resources,
@@ -160,8 +186,17 @@ impl<'a> Walk<'a> {
                 step.wrote = turn_state.written.as_ref().map(|bytes| Message::new(node, bytes));
                 step.printed = turn_state.trace.take();
             }
+            let conduct = &mut run.conduct;
+            conduct.wrote_last = turn_state.written.is_some();
+            conduct.wrote |= conduct.wrote_last;
+            conduct.read |=
+                std::mem::take(&mut turn_state.was_read) && !turn_state.message.is_empty();
+            conduct.passed_exit |= sight.is_exit && matches!(choice, Ok(Move::To(_)));
             // A write stands however the turn ended.
-            self.messages[node] = turn_state.take_message();
+            let message = turn_state.take_message();
+            if !self.is_blind {
+                self.messages[node] = message;
+            }
             match self.view.follow(node, choice?)? {
                 None => return Ok(Outcome::Left),
                 Some(_) if sight.moves_left == 0 => return Ok(Outcome::OutOfMoves),

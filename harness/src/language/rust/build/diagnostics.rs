@@ -1,14 +1,15 @@
-//! rustc's errors, made safe to show a student.
+//! rustc's errors and warnings, made safe to show a student.
 
 use std::ops::Range;
 
 use serde::Deserialize;
 
-use super::Recipe;
+use super::{Recipe, mistakes};
 use crate::base::paths::within;
 use crate::results::{CompileError, Fault, Site};
 
 const MOST_ERRORS: usize = 20;
+const MOST_WARNINGS: usize = 20;
 const MOST_CHARACTERS: usize = 4000;
 
 impl CompileError {
@@ -32,11 +33,16 @@ impl CompileError {
 struct Diagnostic {
     message: String,
     level: String,
-    code: Option<serde::de::IgnoredAny>,
+    code: Option<Code>,
     spans: Vec<Span>,
     #[serde(default)]
     children: Vec<Diagnostic>,
     rendered: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Code {
+    code: String,
 }
 
 #[derive(Deserialize)]
@@ -79,6 +85,24 @@ impl Diagnostic {
         self.spans.iter().filter(|span| span.is_primary).filter_map(outermost).collect()
     }
 
+    /// As a warning, if it is about the student's own lines, of which the root has `last_line`.
+    fn warning(&self, recipe: &Recipe, last_line: usize) -> Option<Fault> {
+        let (lint, (file, line)) = (&self.code.as_ref()?.code, self.place(recipe)?);
+        // What one exercise leaves unused in a shared module, another may need.
+        if if file == recipe.root { line > last_line } else { lint == "dead_code" } {
+            return None;
+        }
+        let notes = || self.children.iter().map(|child| child.message.as_str());
+        if notes().any(|note| note.contains("unless you `.await`")) {
+            let hint = "put `.await` after the call: without it, the call does nothing";
+            return Some(
+                Fault::new(Fault::MISSING_AWAIT, clip(&self.message), hint).at(file, line),
+            );
+        }
+        let hint = notes().find(|note| !note.contains("#[") && !note.ends_with(':'));
+        Some(Fault::new(lint, clip(&self.message), clip(hint.unwrap_or_default())).at(file, line))
+    }
+
     /// Errors about the machine, such as a full disk, have neither a place nor a code.
     fn is_about_source(&self) -> bool {
         !self.spans.is_empty() || self.code.is_some()
@@ -88,15 +112,17 @@ impl Diagnostic {
 /// Everything that rustc wrote.
 pub struct Log {
     errors: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
     /// Crash reports, and errors that are not about the source.
     trouble: String,
 }
 
 impl Log {
     pub fn parse(text: &str) -> Self {
-        let mut log = Self { errors: Vec::new(), trouble: String::new() };
+        let mut log = Self { errors: Vec::new(), warnings: Vec::new(), trouble: String::new() };
         for line in text.lines() {
             match serde_json::from_str::<Diagnostic>(line) {
+                Ok(warning) if warning.level == "warning" => log.warnings.push(warning),
                 Ok(other)
                     if other.level != "error" || other.message.starts_with("aborting due to") => {}
                 Ok(error) if error.is_about_source() => log.errors.push(error),
@@ -159,6 +185,21 @@ impl Log {
         })
     }
 
+    /// Of a build that succeeded, and so read only the student's files. The gravest come first.
+    pub fn warnings(&self, recipe: &Recipe) -> Vec<Fault> {
+        let last_line = last_line(recipe);
+        let mut all =
+            Vec::from_iter(self.warnings.iter().filter_map(|it| it.warning(recipe, last_line)));
+        all.sort_by_key(|warning| match warning.name.as_str() {
+            Fault::MISSING_AWAIT => 0,
+            "unused_must_use" | "unconditional_recursion" | "unreachable_code" => 1,
+            "dead_code" | "unused_imports" => 3,
+            _ => 2,
+        });
+        all.truncate(MOST_WARNINGS);
+        all
+    }
+
     /// The errors in the student's source, if there are any. Unless what rustc read is `vouched`
     /// for, they may quote a file that it should not have, and only what is surely safe is kept.
     pub fn errors(&self, recipe: &Recipe, vouched: bool) -> Option<CompileError> {
@@ -172,7 +213,7 @@ impl Log {
             return Some(CompileError::outside());
         }
         let may_quote = !vouched && recipe.sources.values().any(|text| text.contains("include"));
-        let last_line = recipe.sources.get(recipe.root).map_or(0, |text| text.split('\n').count());
+        let last_line = last_line(recipe);
         let is_ours = |error: &&Diagnostic| {
             error.place(recipe).is_some_and(|(file, line)| file == recipe.root && line > last_line)
                 // A bracket left open swallows our lines, but is the student's.
@@ -195,16 +236,16 @@ impl Log {
             } else {
                 &error.message
             };
-            let fault = Fault::new(
-                CompileError::NAME,
-                clip(message),
-                "mend the first error, then test again",
-            );
+            let rendered = error.rendered.as_deref().filter(|_| !may_quote);
+            let explained = rendered.and_then(|text| mistakes::explain(message, text, recipe));
+            let hint = explained.as_deref().unwrap_or("mend the first error, then test again");
+            let fault = Fault::new(CompileError::NAME, clip(message), hint);
             let fault = place.into_iter().fold(fault, |fault, (file, line)| fault.at(file, line));
             let start = shown.text.len();
-            shown.text += &match &error.rendered {
-                Some(rendered) if !may_quote => clip(rendered),
-                _ => format!("{fault}\n"),
+            shown.text += &match (rendered, &explained) {
+                (Some(rendered), Some(hint)) => with_hint(rendered, hint),
+                (Some(rendered), None) => clip(rendered),
+                (None, _) => format!("{fault}\n"),
             };
             shown.sites.extend(error.sites(recipe, start..shown.text.len()));
             shown.faults.push(fault);
@@ -214,6 +255,19 @@ impl Log {
         }
         Some(shown)
     }
+}
+
+fn last_line(recipe: &Recipe) -> usize {
+    recipe.sources.get(recipe.root).map_or(0, |text| text.split('\n').count())
+}
+
+/// The error and its source, with our `hint` in place of rustc's, which would lead astray.
+fn with_hint(rendered: &str, hint: &str) -> String {
+    let is_advice = |line: &str| {
+        ["= help:", "= note:", "help:", "note:"].iter().any(|it| line.trim_start().starts_with(it))
+    };
+    let kept = Vec::from_iter(rendered.trim_end().lines().take_while(|line| !is_advice(line)));
+    format!("{}\n  = help: {hint}\n\n", clip(&kept.join("\n")).trim_end())
 }
 
 fn clip(text: &str) -> String {

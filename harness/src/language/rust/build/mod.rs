@@ -3,6 +3,7 @@
 mod confine;
 mod crates;
 mod diagnostics;
+mod mistakes;
 mod prebuilt;
 mod project;
 mod rustc;
@@ -27,12 +28,13 @@ use crate::base::blob::Blobs;
 use crate::base::cache::Cache;
 use crate::base::digest::Digest;
 use crate::base::{Sources, timings};
-use crate::results::CompileError;
+use crate::results::{CompileError, Fault};
 use prebuilt::Prebuilt;
 use project::Project;
 use sdk::Sdk;
 
 /// One crate to compile.
+#[derive(Clone)]
 pub struct Recipe<'a> {
     /// Everything that it may read.
     pub sources: &'a Sources,
@@ -92,6 +94,8 @@ pub struct Build {
     pub code: Result<Vec<u8>, CompileError>,
     /// Of the student's own functions, without `std` and the SDK, where the compiler can tell.
     pub opcodes: String,
+    /// The compiler's, of code that compiled.
+    pub warnings: Vec<Fault>,
 }
 
 pub struct Compiler {
@@ -104,6 +108,7 @@ pub struct Compiler {
     /// What [`Crates::Course`] stands for.
     allowed: Dependencies,
     prebuilt: Mutex<BTreeMap<String, Result<Arc<Prebuilt>, String>>>,
+    keeps_lines: bool,
 }
 
 /// What a recipe is compiled by and linked with, besides the SDK.
@@ -119,6 +124,7 @@ struct Stored {
     read: Vec<String>,
     error: Option<CompileError>,
     opcodes: String,
+    warnings: Vec<Fault>,
 }
 
 impl Compiler {
@@ -126,7 +132,22 @@ impl Compiler {
     pub fn new(course: &Path, sdk_text: Sources, allowed: Dependencies, cache: Arc<Cache>) -> Self {
         let toolchain = Toolchain::find(course).map_err(|error| format!("{error:#}"));
         let (sdks, prebuilt) = Default::default();
-        Self { toolchain, cache, sdk_text, sdks, course: course.to_owned(), allowed, prebuilt }
+        Self {
+            toolchain,
+            cache,
+            sdk_text,
+            sdks,
+            course: course.to_owned(),
+            allowed,
+            prebuilt,
+            keeps_lines: false,
+        }
+    }
+
+    /// One that makes the same code, with tables of the lines that it came from.
+    pub fn with_lines(&self) -> Self {
+        let (sdk, allowed) = (self.sdk_text.clone(), self.allowed.clone());
+        Self { keeps_lines: true, ..Self::new(&self.course, sdk, allowed, self.cache.clone()) }
     }
 
     pub fn toolchain(&self) -> anyhow::Result<&Toolchain> {
@@ -134,6 +155,9 @@ impl Compiler {
     }
 
     pub fn build(&self, recipe: &Recipe) -> anyhow::Result<Build> {
+        let lines = rustc::LINE_TABLES.iter().filter(|_| self.keeps_lines).map(|&it| it.to_owned());
+        let flags = Vec::from_iter(recipe.flags.iter().cloned().chain(lines));
+        let recipe = &Recipe { flags: &flags, ..recipe.clone() };
         let (allowed, target) = match recipe.crates {
             Crates::Course if self.allowed.is_empty() => (None, recipe.target),
             Crates::Course => (Some(&self.allowed), Target::Wasi),
@@ -203,6 +227,7 @@ impl Compiler {
             read,
             error: build.code.as_ref().err().cloned(),
             opcodes: build.opcodes.clone(),
+            warnings: build.warnings.clone(),
         };
         let code = build.code.as_deref().unwrap_or_default();
         let entry = [&serde_json::to_vec(&stored)?[..], b"\n", code].concat();
@@ -240,9 +265,9 @@ impl Compiler {
     fn fetch(&self, key: &Digest, recipe: &Recipe, list: &[String]) -> Option<Build> {
         let entry = self.cache.get(&key.clone().and_files(&select(recipe.sources, list)))?;
         let (head, code) = entry.split_at(entry.iter().position(|&byte| byte == b'\n')? + 1);
-        let Stored { read, error, opcodes } = serde_json::from_slice(head).ok()?;
+        let Stored { read, error, opcodes, warnings } = serde_json::from_slice(head).ok()?;
         let code = error.map_or_else(|| Ok(code.to_vec()), Err);
-        Some(Build { files: select(recipe.sources, &read), code, opcodes })
+        Some(Build { files: select(recipe.sources, &read), code, opcodes, warnings })
     }
 }
 

@@ -5,13 +5,16 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
+use regex::Regex;
 use wait_timeout::ChildExt;
 
 use super::confine::{self, CPU_SECONDS, FILE_BYTES, MEMORY_BYTES};
 use super::diagnostics::Log;
+use super::mistakes::use_of_files;
 use super::sdk::{self, Sdk};
 use super::stage::{Reads, Stage};
 use super::{Build, Crates, Product, Recipe, Supplies, Target, Toolchain, select};
@@ -31,11 +34,18 @@ const FLAGS: [&str; 6] = [
     "-Clink-arg=--threads=1",
 ];
 
+/// They change no code. Such a module is only read, so its size is not limited.
+pub const LINE_TABLES: [&str; 2] = ["-Cdebuginfo=line-tables-only", "-Cstrip=none"];
+
 /// The one lint that our appended lines set off. No `deny` or `forbid` overrides this flag.
 const OUR_LINT: &str = "--force-warn=macro_use_extern_crate";
 
 /// Outside crates are larger than any bot: `regex` alone is over 1 MiB.
 const MODULE_BYTES_WITH_CRATES: usize = 8 << 20;
+
+static DENIES_WARNINGS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(deny|forbid)\s*\([^)]*\bwarnings\b").expect("the pattern is valid")
+});
 
 const LOG_BYTES: u64 = 4 << 20;
 
@@ -102,7 +112,13 @@ pub fn compile(supplies: &Supplies, sdk: &Sdk, recipe: &Recipe) -> anyhow::Resul
     let object = code.is_ok().then(|| fs::read(stage.output().join("product.o"))).transpose();
     let object = object.context("rustc wrote no object")?.unwrap_or_default();
     let opcodes = own_opcodes(&object, recipe.crate_name).unwrap_or_default();
-    Ok(Build { files, code, opcodes })
+    let mut warnings = Vec::new();
+    if code.is_ok() {
+        let lacks_files = recipe.product == Product::Module && supplies.target == Target::Bare;
+        warnings.extend(use_of_files(&files).filter(|_| lacks_files));
+        warnings.extend(log.warnings(recipe));
+    }
+    Ok(Build { files, code, opcodes, warnings })
 }
 
 fn run(
@@ -120,7 +136,11 @@ fn run(
         Product::Tests => "--test",
     };
     rustc.args(["--crate-name", recipe.crate_name, "--edition", recipe.edition]);
-    rustc.args([crate_type, "--error-format=json", "-Funsafe_code", "-Aunused"]);
+    rustc.args([crate_type, "--error-format=json", "-Funsafe_code"]);
+    // Under `deny(warnings)`, an unused variable would cost a whole exercise.
+    if recipe.sources.values().any(|text| DENIES_WARNINGS.is_match(text)) {
+        rustc.args(["-Aunused", "--force-warn=unused_must_use"]);
+    }
     rustc.args([
         "--out-dir=../output",
         "--emit=link=../output/product,obj=../output/product.o,dep-info=../output/product.d",
@@ -160,6 +180,9 @@ fn product(
         return Ok(Err(CompileError::new(&refusal.to_string(), "keep to the code that you use")));
     }
     let code = fs::read(stage.output().join("product")).context("rustc wrote no output")?;
+    if recipe.flags.iter().any(|flag| flag == LINE_TABLES[0]) {
+        return Ok(Ok(code));
+    }
     let most = if supplies.prebuilt.is_some() { MODULE_BYTES_WITH_CRATES } else { MODULE_BYTES };
     let limit = (recipe.product != Product::Library).then(|| excess(&code, most)).flatten();
     Ok(limit.map_or(Ok(code), |limit| Err(CompileError::over_limit(&limit))))

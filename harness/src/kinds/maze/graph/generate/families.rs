@@ -19,6 +19,7 @@ pub fn sketch(family: Family, sketch: &mut Sketch) {
         Family::Shortcut => shortcut(sketch),
         Family::Drain => drain(sketch),
         Family::Dealer => dealer(sketch),
+        Family::Market => market(sketch),
     }
 }
 
@@ -125,6 +126,30 @@ fn dealer(sketch: &mut Sketch) {
     // Enough to survive being cheated twice.
     sketch.entry(ring.start, 14..=16);
     for exit in sketch.plain_nodes(2) {
+        sketch.exit(exit);
+    }
+}
+
+/// Each exit is a dead end off a porch, where a family that stays meets its own members.
+fn market(sketch: &mut Sketch) {
+    let entry = sketch.node(0..=0);
+    // Enough for a child at once.
+    sketch.entry(entry, 20..=24);
+    let ring = sketch.tree(7, 1, -3..=-1);
+    sketch.draft.two_way(ring.start, ring.end - 1);
+    for _ in 0..2 {
+        let from = sketch.pick(0..ring.len());
+        let to = (from + sketch.pick(2..ring.len() - 1)) % ring.len();
+        sketch.draft.two_way(ring.start + from, ring.start + to);
+    }
+    // The entry's edges are one-way, or it would be the best place to stay.
+    sketch.draft.one_way(ring.end - 1, entry);
+    for gate in [ring.start + 1, ring.start + 4] {
+        let porch = sketch.branch(gate, 0..=2);
+        // With one gate, a bot that always takes its first edge would settle by chance half the time.
+        sketch.draft.two_way(gate + 1, porch);
+        sketch.draft.one_way(entry, porch);
+        let exit = sketch.branch(porch, 11..=15);
         sketch.exit(exit);
     }
 }

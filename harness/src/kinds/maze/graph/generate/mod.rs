@@ -34,8 +34,10 @@ pub enum Family {
     Shortcut,
     /// Every node but the entry takes a little
     Drain,
-    /// A small friendly maze for the Dealer tournament
+    /// For Dealer: a small maze in which every family does about as well
     Dealer,
+    /// For Dealer: exits that pay, and a ring behind them where wanderers lose
+    Market,
 }
 
 /// The same maze for the same family and seed, on every machine.
@@ -44,7 +46,11 @@ pub fn generate(family: Family, seed: u64) -> Maze {
     loop {
         let mut sketch = Sketch { draft: Draft::default(), luck: &mut luck };
         families::sketch(family, &mut sketch);
-        let suits = if family == Family::Dealer { is_friendly } else { is_learnable };
+        let suits = match family {
+            Family::Dealer => is_friendly,
+            Family::Market => rewards_settling,
+            _ => is_learnable,
+        };
         if let Ok(maze) = sketch.draft.finish()
             && maze.is_strongly_connected()
             && suits(&maze)
@@ -69,9 +75,9 @@ pub fn course_mazes(seed: u64) -> Vec<(String, Maze)> {
         ("hidden/slow-pump", Family::SlowPump),
         ("hidden/shortcut", Family::Shortcut),
         ("hidden/drain", Family::Drain),
-        ("dealer/market-1", Family::Dealer),
-        ("dealer/market-2", Family::Dealer),
-        ("dealer/market-3", Family::Dealer),
+        ("dealer/market-1", Family::Market),
+        ("dealer/market-2", Family::Market),
+        ("dealer/market-3", Family::Market),
     ]
     .map(|(name, family)| {
         // A one-way step, so that a released maze says nothing of the course's seed.
@@ -127,6 +133,11 @@ fn is_friendly(maze: &Maze) -> bool {
     nodes().all(near_exit)
         && nodes().filter(|&node| maze.adjustment(node) > 0).count() * 2 > maze.node_count()
         && (1.0..=2.0).contains(&walker_gain(maze))
+}
+
+/// A walker does not starve, but gains far less than a bot that stays by an exit.
+fn rewards_settling(maze: &Maze) -> bool {
+    (0.05..=0.6).contains(&walker_gain(maze))
 }
 
 #[cfg(test)]
