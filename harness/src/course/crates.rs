@@ -11,6 +11,7 @@ use crate::base::input::{InputError, read_sources, read_versioned};
 use crate::exercise::Runner;
 use crate::language::rust::build::Target;
 use crate::language::rust::cargo::{self, CargoFile, Dependencies, Manifest};
+use crate::language::rust::references::uses_crate;
 use crate::results::Audience;
 
 /// Where a kit or a bundle, which has no solution, lists them.
@@ -42,8 +43,10 @@ pub(super) fn allowed(
     let file = CargoFile::read(&solution, root);
     let unused = defaults.section("crates").get("allow_unused").and_then(toml::Value::as_bool);
     if unused != Some(true) {
-        let names = file.as_ref().map(CargoFile::crate_names).unwrap_or_default();
-        if !CargoFile::any_is_used(&names, read_sources(&solution, None)?.iter()) {
+        let names = file.as_ref().map(|file| file.crate_names(false)).unwrap_or_default();
+        let is_user =
+            |(path, text): (&String, &String)| path.ends_with(".rs") && uses_crate(text, &names);
+        if !read_sources(&solution, None)?.iter().any(is_user) {
             return Ok(Dependencies::default());
         }
     }

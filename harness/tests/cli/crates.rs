@@ -158,7 +158,9 @@ fn tests_that_macros_generate_are_found_weighed_hidden_and_fail_alone() {
 fn a_kit_and_a_bundle_mark_without_the_solution_and_the_kit_holds_no_secret() {
     let course = course(
         "",
-        &format!("// secret_remark\nfn secret_step() {{}}\n{TWICE}// secret_idea\n{TESTS}"),
+        &format!(
+            "// secret_remark\nfn secret_step() {{}}\n{TWICE}// secret_idea\n{TESTS}// hidden\n#[cfg(test)] mod secret_module {{}}\n#[cfg(not(test))] const _: &str = \"secret_text\";"
+        ),
     );
     let kit = release(&course);
     for (path, bytes) in files(&kit.path("")) {
@@ -184,14 +186,20 @@ fn a_kit_and_a_bundle_mark_without_the_solution_and_the_kit_holds_no_secret() {
 
 #[test]
 fn a_course_of_format_1_with_a_folder_of_tests_keeps_them_and_its_edition() {
-    let course = course("", &format!("pub {TWICE}{TESTS}"));
-    course.write("solution/Cargo.toml", format!("{MANIFEST}[dev-dependencies]\nunused = '1'"));
+    let own = "#[cfg(feature = \"extra\")] use extra::*; #[cfg(test)] mod tests { use unused::*; #[test] fn a() {} }";
+    let course = course("", &format!("pub {TWICE}{own}"));
+    let crates = "[dependencies]\nextra = { version = '1', optional = true }\n[dev-dependencies]\nunused = '1'";
+    course.write("solution/Cargo.toml", format!("{MANIFEST}{crates}"));
     course.write(
         "tests/t.rs",
-        "#[test] fn a() { if let Some(n) = Some(2) && n > 1 { sums::twice(n); } }",
+        "#[test] fn a() { if let Some(n) = Some(2) && n > 1 { sums::twice(n); } }
+         #[test] #[ignore] fn b() { unused::go(); }",
     );
-    assert_eq!(Vec::from_iter(cases(&course, &format!("pub {TWICE}")).into_keys()), ["t::a"]);
+    assert_eq!(passed(&cases(&course, &format!("pub {TWICE}"))), ["t::a"]);
     course.run(&["check"]).exits(0).says("`source_tests = true`").says("`manifest = true`");
+
+    course.write("tests/t.rs", "#[test] fn a() { my_sums::twice(2); unused::go(); }");
+    course.run(&["check"]).exits(2).says("Cargo.lock: is missing");
 }
 
 #[test]

@@ -166,6 +166,7 @@ pub fn has_wasi(what: &str) -> bool {
     };
     assert!(std::env::var_os("BOTMARK_TEST_ALL").is_none(), "{cause}");
     // Not by `eprintln!`, which a test that passes keeps to itself.
-    writeln!(std::io::stderr(), "skipped the test of {what}: {cause}").unwrap();
+    let line = format!("skipped the test of {what}: {cause}\n");
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
     false
 }

@@ -9,7 +9,7 @@ use super::folders::Folders;
 use super::reader::Reader;
 use super::scope::folder_of;
 use super::source::modules::Tree;
-use super::source::text::as_written;
+use super::source::text::{as_written, without_test_modules};
 use super::source::{docs, units};
 use super::suite::Suite;
 use super::{Settings, data, marks};
@@ -20,6 +20,7 @@ use crate::exercise::Setup;
 use crate::language::lexer::lex;
 use crate::language::rust::cargo::{CargoFile, Manifest};
 use crate::language::rust::quality::same_tokens;
+use crate::language::rust::references::uses_crate;
 
 /// What a course knows of an exercise, beyond its blueprint. A kit knows none of it.
 #[derive(Default)]
@@ -119,7 +120,6 @@ fn crate_in(top: &Path, home: &str) -> Result<Sources, InputError> {
     Ok(files.into_iter().map(|(path, text)| (format!("{home}{path}"), text)).collect())
 }
 
-/// A course that has its own folder of tests needs the manifest only for the crates that it names.
 fn manifest(
     setup: &Setup,
     settings: &Settings,
@@ -127,17 +127,52 @@ fn manifest(
     solution: &Sources,
 ) -> Result<Option<Manifest>, InputError> {
     let found = CargoFile::around(&setup.root.join("solution"), setup.file, setup.root);
-    let is_needed = || {
-        let Ok(Some(file)) = &found else { return folders.is_in_solution };
-        let tests = folders.released.iter().chain(&folders.hidden);
-        let mut names = file.crate_names();
-        names.extend(file.library_name().filter(|name| *name != settings.library));
-        folders.is_in_solution || CargoFile::any_is_used(&names, tests.chain(solution))
+    let is_needed = || match &found {
+        Ok(Some(file)) if !folders.is_in_solution => {
+            needs(file, setup, settings, folders, solution)
+        }
+        _ => folders.is_in_solution,
     };
     if !settings.manifest.is_on(is_needed) {
         return Ok(None);
     }
     found?.map(|file| Manifest::read(&file, setup.root, &settings.features)).transpose()
+}
+
+/// Whether a course with its own folder of tests would fail without the crates that `file` names.
+fn needs(
+    file: &CargoFile,
+    setup: &Setup,
+    settings: &Settings,
+    folders: &Folders,
+    solution: &Sources,
+) -> bool {
+    let cfg = Cfg::new(settings, None, false);
+    let reader = Reader {
+        top: setup.root,
+        files: solution,
+        solution,
+        cfg,
+        library: &settings.library,
+        crates: &BTreeSet::new(),
+        run_ignored: settings.run_ignored,
+        has_assertions: false,
+    };
+    let Ok(suites) = folders.suites(&reader, "", None, &Sources::new()) else { return true };
+    let mut names = file.crate_names(true);
+    if !suites.iter().any(|suite| {
+        suite.sources.values().any(|text| uses_crate(text, std::slice::from_ref(&settings.library)))
+    }) {
+        names.extend(file.library_name());
+    }
+    let in_tests = suites.iter().any(|suite| {
+        let mut texts =
+            suite.pieces.iter().filter_map(|it| suite.sources[&it.file].get(it.bytes.clone()));
+        texts.any(|text| uses_crate(text, &names))
+    });
+    let (tree, own) = (Tree::of(solution, setup.file, cfg), file.crate_names(false));
+    in_tests
+        || tree.files().into_iter().any(|it| uses_crate(&without_test_modules(&solution[it]), &own))
 }
 
 fn source_suites(

@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::Sources;
+use crate::language::lexer::lex;
 
 static MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"mod\s+(?:r#)?(\$?\w+)\s*[;{]"));
 static TOP_MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(?:pub )?mod (\w+);"));
@@ -55,4 +56,13 @@ pub fn reached_from(root: &str, sources: &Sources) -> BTreeSet<String> {
         }
     }
     reached
+}
+
+/// Whether `text` takes anything from a crate of one of these `names`.
+pub fn uses_crate(text: &str, names: &[String]) -> bool {
+    lex(text).windows(4).any(|near| {
+        let [before, name, after, next] = [0, 1, 2, 3].map(|at| near[at].text);
+        names.iter().any(|it| it == name)
+            && (before == "crate" || before == "use" || [after, next] == [":", ":"])
+    })
 }

@@ -8,6 +8,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, ImplItem, Item};
 
 use crate::base::Sources;
+use crate::base::digest::hash;
 use crate::base::paths::within;
 use crate::kinds::tested::cfg::Cfg;
 use crate::kinds::tested::generator::{has_test_attribute, is_test_attribute};
@@ -30,7 +31,7 @@ pub struct Entry {
     /// Where the comments above it start.
     pub lead: usize,
     pub bytes: Range<usize>,
-    /// Its name, or for want of one its tokens.
+    /// Its name, or for want of one a hash of its tokens, since a kit may hold this.
     pub name: String,
     pub gate: Gate,
     pub sort: Sort,
@@ -138,7 +139,7 @@ impl Walker<'_> {
                 gate = Gate::ForTests;
             }
             let name = name.unwrap_or_else(|| match gate {
-                Gate::NotForTests => item.to_token_stream().to_string(),
+                Gate::NotForTests => hash(item.to_token_stream().to_string()),
                 _ => String::new(),
             });
             entries.push(Entry { lead, bytes, name, gate, sort, frame: Vec::new() });

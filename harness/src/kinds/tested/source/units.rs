@@ -12,6 +12,7 @@ use crate::kinds::tested::marks;
 use crate::kinds::tested::reader::Reader;
 use crate::kinds::tested::scope::{Scope, folder_of};
 use crate::kinds::tested::suite::Suite;
+use crate::language::lexer::lex;
 
 const NAME: &str = "src";
 
@@ -40,8 +41,16 @@ pub fn suites(reader: &Reader, tree: &Tree, root: &str) -> Result<Vec<Suite>, In
     }
 
     let mut hidden = read(reader, &files, Suite { is_hidden: true, ..empty.clone() })?;
+    let touched = BTreeSet::from_iter(hidden.marked_hidden.iter().map(|(file, _)| file.clone()));
     for (file, range) in std::mem::take(&mut hidden.marked_hidden) {
         files.entry(file).and_modify(|text| *text = blanked(text, [range]));
+    }
+    for graft in &mut empty.grafts {
+        let words = files.get(&graft.file).map(|text| lex(text)).unwrap_or_default();
+        graft.modules.retain(|name| words.iter().any(|word| word.text == name));
+    }
+    for file in touched {
+        files.entry(file).and_modify(|text| *text = trimmed(text));
     }
     hidden.skip(|piece| piece.marks().is_some_and(|marks| !marks.is_hidden) && piece.is_trial());
     hidden.ignored = 0;
@@ -77,8 +86,6 @@ fn cut(module: &Module, text: &str, is_early: bool) -> Option<(Graft, String)> {
     let starts = [0].into_iter().chain(kept.iter().map(|range| range.end));
     let ends = kept.iter().map(|range| range.start).chain([text.len()]);
     let only_tests = blanked(text, starts.zip(ends).map(|(start, end)| start..end));
-    // The blanks would give away the solution's shape.
-    let only_tests = Vec::from_iter(only_tests.trim_end().lines().map(str::trim_end)).join("\n");
 
     // An included file finds its modules beside itself.
     let seeks = taken.iter().any(|it| matches!(it.sort, Sort::Module { is_sought: true, .. }));
@@ -90,5 +97,11 @@ fn cut(module: &Module, text: &str, is_early: bool) -> Option<(Graft, String)> {
         modules: modules.map(|entry| entry.name.clone()).collect(),
         displaced: gated(Gate::NotForTests).map(|entry| entry.name.clone()).collect(),
     };
-    (!taken.is_empty()).then_some((graft, only_tests))
+    (!taken.is_empty()).then_some((graft, trimmed(&only_tests)))
+}
+
+/// Blanks would give away the shape of what was there.
+fn trimmed(text: &str) -> String {
+    let lines = text.trim_end().lines().map(|line| if line.trim().is_empty() { "" } else { line });
+    Vec::from_iter(lines).join("\n")
 }

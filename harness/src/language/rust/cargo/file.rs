@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use crate::base::input::{InputError, TomlFile};
-use crate::language::lexer::{Lexeme, lex};
 
 pub const FILE: &str = "Cargo.toml";
 pub(super) const DEV: &str = "dev-dependencies";
@@ -51,30 +50,18 @@ impl CargoFile {
         Ok(file.transpose()?.filter(Self::is_crate))
     }
 
-    /// What code calls each crate that it depends on, the SDK aside.
-    pub fn crate_names(&self) -> Vec<String> {
-        let mut table = self.table.clone();
-        let names = sections(&mut table).into_iter().flat_map(|(_, section)| section.keys());
-        names.map(|name| name.replace('-', "_")).filter(|name| name != "botmark_sdk").collect()
+    /// What code calls each crate that it always depends on, the SDK aside. Those for tests alone
+    /// come only `with_tests`.
+    pub fn crate_names(&self, with_tests: bool) -> Vec<String> {
+        let keys = ["dependencies"].into_iter().chain(with_tests.then_some(DEV));
+        let all = keys.filter_map(|key| self.table.get(key)?.as_table()).flatten();
+        let sure = all.filter(|(_, it)| it.get("optional").and_then(Value::as_bool) != Some(true));
+        sure.map(|(name, _)| name.replace('-', "_")).filter(|name| name != "botmark_sdk").collect()
     }
 
     pub fn library_name(&self) -> Option<String> {
         let own = self.table.get("lib").and_then(|library| library.get("name")?.as_str());
         Some(own.or(self.package_name().ok())?.replace('-', "_"))
-    }
-
-    /// Whether the Rust among `files` takes anything from a crate of one of these `names`.
-    pub fn any_is_used<'a>(
-        names: &[String],
-        files: impl Iterator<Item = (&'a String, &'a String)>,
-    ) -> bool {
-        let is_use = |near: &[Lexeme]| {
-            let [before, name, after, next] = [0, 1, 2, 3].map(|at| near[at].text);
-            names.iter().any(|it| it == name)
-                && (before == "crate" || before == "use" || [after, next] == [":", ":"])
-        };
-        let mut code = files.filter(|(path, _)| path.ends_with(".rs"));
-        code.any(|(_, text)| lex(text).windows(4).any(is_use))
     }
 
     fn alone(folder: &Path) -> Result<Self, InputError> {
