@@ -2,7 +2,6 @@
 """Measures the Connect Four template: wasm against native, a class's cost, and a mark's noise."""
 
 import argparse
-import csv
 import json
 import shutil
 import statistics
@@ -20,7 +19,7 @@ GAMES_A_STUDENT = 600
 
 def searcher(course: Course, folder: str, depth: int) -> str:
     """Writes the house's search at that depth as a bot, and gives its file."""
-    course.write(f"{folder}/bot.rs", course.edited(DEEP, "board, 5,", f"board, {depth},"))
+    course.write(f"{folder}/bot.rs", course.edited(DEEP, "board, 4,", f"board, {depth},"))
     shutil.copy(course.root / "game/private/house/search.rs", course.root / folder)
     return f"{folder}/bot.rs"
 
@@ -35,7 +34,7 @@ def speed(course: Course) -> None:
         course.write(f"game/cases/{case:03}.txt", str(case))
     settings = (course.root / "assignment.toml").read_text()
     print("depth   games  wasm games/s  native games/s  ratio of CPU")
-    for depth, games in [(1, 40_000), (3, 20_000), (5, 3000), (7, 400)]:
+    for depth, games in [(1, 40_000), (2, 20_000), (4, 3000), (6, 400)]:
         bot = searcher(course, "work", depth)
         shutil.copy(course.root / bot, course.root / "game/private/house/twin.rs")
         keys = (
@@ -76,39 +75,50 @@ def cost(course: Course, students: int) -> None:
     )
 
 
-def noise(course: Course, seeds: int) -> None:
-    """The samples, the solution, and searchers of each depth, whose ids end in that depth."""
-    searchers = [f"u200000{depth}" for depth in range(1, 7)]
-    for name in searchers:
-        searcher(course, f"submissions/{name}", int(name[-1]))
-    shutil.copytree(course.root / "solution", course.root / "submissions/u3000000")
+def gradings(course: Course, seeds: int) -> dict[str, list[tuple[float, float]]]:
+    """By student, the mark and the tournament's expected score under each seed."""
     marks: dict[str, list[tuple[float, float]]] = {}
-    in_order = 0
     for seed in range(1, seeds + 1):
         course.run("grade")
         course.edit("assignment.toml", f"seed = {seed}\n", f"seed = {seed + 1}\n")
-        with (course.root / "reports/marks.csv").open(encoding="utf-8-sig") as file:
-            for row in csv.DictReader(file):
-                both = float(row["total"]), float(row["connect-four_functionality"])
-                marks.setdefault(row["student_id"], []).append(both)
-        by_depth = [marks[name][-1][1] for name in searchers]
-        in_order += by_depth == sorted(by_depth)
-    print("student     mark    s.d.  functionality    s.d.")
-    for name, rows in marks.items():
+        for student in json.loads((course.root / "reports/results.json").read_text())["students"]:
+            expected = student["exercises"][0]["performance"]["measures"][0]["value"]
+            marks.setdefault(student["id"], []).append(
+                (student["exercises"][0]["marks"]["mark"], expected)
+            )
+    return marks
+
+
+def noise(course: Course, seeds: int) -> None:
+    """The samples, and the solution as the last."""
+    shutil.copytree(course.root / "solution", course.root / "submissions/u1000009")
+    print("student     mark    s.d. expected score    s.d.")
+    for name, rows in gradings(course, seeds).items():
         total, part = (
-            [f"{f(it):8.2f}" for f in (statistics.mean, statistics.stdev)] for it in zip(*rows)
+            f"{statistics.mean(it):8.2f}{statistics.stdev(it):8.2f}" for it in zip(*rows)
         )
-        print(f"{name}{''.join(total)}       {''.join(part)}")
-    print(f"deeper searchers rank higher under {in_order} of {seeds} seeds")
+        print(f"{name}{total}       {part}")
+
+
+def depths(course: Course) -> None:
+    """One search at each depth, which sees only wins and losses, so that depth alone differs."""
+    shutil.rmtree(course.root / "submissions")
+    for depth in range(1, 7):
+        bot = searcher(course, f"submissions/u000000{depth}", depth)
+        course.edit(bot, "search::threats", "|_| 0")
+    course.edit("assignment.toml", LADDER, f"{LADDER}\nfuel_per_move = 100_000_000")
+    print("expected score (and mark) at depths 1 to 6, under each of five seeds")
+    for marks in zip(*gradings(course, 5).values()):
+        print("".join(f"{expected:7.1f} ({mark:.1f})" for mark, expected in marks))
 
 
 def main() -> None:
-    parts = ["speed", "cost", "noise"]
+    parts = ["speed", "cost", "noise", "depths"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--botmark", type=Path, default=Path("target/release/botmark"))
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--students", nargs="+", type=int, default=[20, 200])
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=20)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as top:
         if "speed" in given.parts:
@@ -117,6 +127,8 @@ def main() -> None:
             cost(Course(given.botmark, Path(top), f"class-{students}"), students)
         if "noise" in given.parts:
             noise(Course(given.botmark, Path(top), "noise"), given.seeds)
+        if "depths" in given.parts:
+            depths(Course(given.botmark, Path(top), "depths"))
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ crate::message! {
     pub enum Colour {
         /// `#`
         Black,
-        /// `.`
+        /// `o`
         White,
         /// `:`
         Grey,

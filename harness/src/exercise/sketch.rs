@@ -52,7 +52,8 @@ impl Grid {
             // A background would drown what lies on it.
             Shape::Rect { width, height, .. } if width * height > paper / 4.0 => {}
             Shape::Rect { x, y, width, height } => {
-                let letter = letter.to_ascii_lowercase();
+                let letter =
+                    if colour == Colour::White { '.' } else { letter.to_ascii_lowercase() };
                 let span = |from: f32, length: f32, scale: f32, most: f32| {
                     let edge = |at: f32| (at * scale).round().clamp(0.0, most) as usize;
                     edge(from)..edge(from + length)
@@ -68,11 +69,18 @@ impl Grid {
             Shape::Line { from, to } => {
                 let (run, rise) = ((to.0 - from.0) * across, (to.1 - from.1) * down);
                 let steps = run.abs().max(rise.abs()).clamp(1.0, 4.0 * COLUMNS).ceil();
+                let stroke = if rise == 0.0 {
+                    '-'
+                } else if run == 0.0 {
+                    '|'
+                } else {
+                    '·'
+                };
                 for part in (0..=steps as u32).map(|step| step as f32 / steps) {
                     self.put(
                         from.0 * across + run * part,
                         from.1 * down + rise * part,
-                        '·',
+                        stroke,
                         colour,
                     );
                 }
@@ -101,7 +109,7 @@ impl Grid {
 fn ink(colour: Colour) -> (char, Option<Color>) {
     match colour {
         Colour::Black => ('#', None),
-        Colour::White => ('.', None),
+        Colour::White => ('o', None),
         Colour::Grey => (':', None),
         Colour::Red => ('R', Some(Color::Red)),
         Colour::Orange => ('O', Some(Color::Color256(208))),
@@ -128,7 +136,7 @@ mod tests {
         picture.text(2.5, 1.5, 0.5, Colour::Black, 7);
         picture.caption("\u{1b}[2J");
         let sketch = Drawing::checked(picture).unwrap().sketch(false);
-        assert_eq!(sketch, "  R   .\n\n          7\n\\u{1b}[2J\n");
+        assert_eq!(sketch, "  R   o\n\n          7\n\\u{1b}[2J\n");
     }
 
     proptest! {

@@ -84,7 +84,7 @@ fn connect_four_ranks_stronger_bots_higher_and_names_the_next_to_beat() {
     let play = ["play", "connect-four", "--against", "deep", "--seed", "1"];
     typing(&kit, &play, &format!("left\n9\n{}", "0\n1\n2\n3\n4\n5\n6\n".repeat(9)))
         .exits(0)
-        .says("That is not a move")
+        .says("That is not a move. Type one like `")
         .says("Not allowed; you played 9: the open columns are")
         .says("The game is over: you lost");
 }

@@ -14,7 +14,7 @@ use crate::exercise::Setup;
 
 const BRIEF_BYTES: u64 = 1 << 20;
 /// Above the limit on any module.
-const MODULE_BYTES: u64 = 4 << 20;
+const MODULE_BYTES: u64 = 16 << 20;
 
 /// Every path is from the course's folder.
 pub struct Folder {

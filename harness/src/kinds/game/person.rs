@@ -5,8 +5,9 @@ use botmark_sdk::game_guest::Sealed;
 
 use super::Game;
 use super::arena::{Arena, Contestant, Fixture};
+use super::guest::{SandboxedBot, SandboxedReferee};
 use super::replay::result;
-use super::sitting::Ending;
+use super::sitting::{Ending, Sitting};
 use crate::exercise::{Challenge, Opponent, Person, Playable, Runner, position_of};
 use crate::results::Fault;
 
@@ -90,10 +91,10 @@ fn sit<'a>(
                 };
                 match sitting.parse(line.trim())? {
                     Some(choice) => moves.push(choice),
-                    None => say(
-                        person,
-                        "That is not a move. Type a `Move` of the rules as Rust prints it, like `3`, `bid 5` or `0 2 1`.\n",
-                    ),
+                    None => {
+                        let like = example(arena, &mut sitting, you)?;
+                        say(person, &format!("That is not a move. {like}\n"));
+                    }
                 }
             }
         }
@@ -113,6 +114,23 @@ fn sit<'a>(
             }
         }
     }
+}
+
+/// How to type a move: by the weakest house bot's choice, where the game would read that.
+fn example(
+    arena: Arena,
+    sitting: &mut Sitting<SandboxedReferee>,
+    you: usize,
+) -> anyhow::Result<String> {
+    let weakest = arena.loaded.house.first();
+    let weakest = weakest.map(|it| SandboxedBot::new(it, arena.settings, (you, 0), false));
+    let choice =
+        weakest.zip(sitting.view_of(you)).and_then(|(mut bot, view)| bot.choose(view).ok());
+    let text = choice.map(|choice| sitting.describe(&choice)).transpose()?;
+    Ok(match text {
+        Some(text) if sitting.parse(&text)?.is_some() => format!("Type one like `{text}`."),
+        _ => "Type one as the brief says, or as Rust prints a `Move`, like `0 2 1`.".to_owned(),
+    })
 }
 
 fn say(person: &mut dyn Person, text: &str) {

@@ -94,6 +94,12 @@ impl<U: Umpire> Sitting<U> {
         asked.iter().map(|(seat, _)| *seat as usize)
     }
 
+    /// What a seat that moves next is shown.
+    pub fn view_of(&self, seat: usize) -> Option<Sealed> {
+        let Step::Ask(asked) = &self.step else { return None };
+        asked.iter().find(|(mover, _)| *mover as usize == seat).map(|(_, view)| view.clone())
+    }
+
     /// Plays a turn, if one is left, with the moves that `choose` makes of each seat and its view.
     /// Gives the ending once there is one.
     pub fn advance(

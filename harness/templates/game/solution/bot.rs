@@ -53,19 +53,27 @@ fn search(board: &Board, depth: i32, (mut low, high): (i32, i32), me: &mut Seat)
     }
     let mover = board.to_move();
     let taken = board.discs(0) | board.discs(1);
-    let own_threats = threats(board.discs(mover)) & !taken;
-    if own_threats & (taken + BOTTOM_ROW) != 0 {
+    let playable = (taken + BOTTOM_ROW) & ALL_CELLS;
+    let own = threats(board.discs(mover)) & !taken;
+    let theirs = threats(board.discs(1 - mover)) & !taken;
+    if own & playable != 0 {
         return Some(WIN + depth);
     }
-    if depth == 0 {
-        let their_threats = threats(board.discs(1 - mover)) & !taken;
-        return Some(promise(board, mover, own_threats) - promise(board, 1 - mover, their_threats));
+    // A threat must be blocked, and no disc may go just below one.
+    let forced = theirs & playable;
+    let safe = if forced == 0 { playable } else { forced } & !(theirs >> 1);
+    if safe == 0 || forced.count_ones() > 1 {
+        return Some(-WIN - depth);
     }
-    if depth >= 2 && me.fuel_left() < RESERVE {
+    if depth == 0 && forced == 0 {
+        return Some(promise(board, mover, own) - promise(board, 1 - mover, theirs));
+    }
+    if (depth >= 2 || forced != 0) && me.fuel_left() < RESERVE {
         return None;
     }
-    for &column in MIDDLE_FIRST.iter().filter(|&&column| board.is_open(column)) {
-        low = low.max(-search(&board.after(column), depth - 1, (-high, -low), me)?);
+    let deeper = depth - i32::from(forced == 0);
+    for &column in MIDDLE_FIRST.iter().filter(|&&column| safe & (0b11_1111 << (7 * column)) != 0) {
+        low = low.max(-search(&board.after(column), deeper, (-high, -low), me)?);
         if low >= high {
             break;
         }

@@ -4,20 +4,25 @@ use botmark_sdk::game::*;
 use rules::{Board, Move, View};
 
 const ORDER: [usize; 7] = [3, 4, 2, 5, 1, 6, 0];
+const CELLS: u64 = 0xFDFB_F7EF_DFBF;
 const INFINITY: i32 = 100_000;
 
-/// Scores a position by its lines of two and three.
+/// Scores a position by its open lines of three.
 #[derive(Default)]
 pub struct MyBot;
 
-/// Counts neighbouring discs in every direction but up.
-fn lines(discs: u64) -> i32 {
-    let mut total = 0;
+/// Counts the lines of four in which a seat has three discs and the other has none.
+fn lines(board: &Board, seat: usize) -> i32 {
+    let discs = board.discs(seat);
+    let usable = CELLS & !board.discs(1 - seat);
+    let mut total = (discs & CELLS << 21 & CELLS >> 21).count_ones();
     for shift in [6, 7, 8] {
-        let twos = discs & (discs >> shift);
-        total += twos.count_ones() + 3 * (twos & (twos >> shift)).count_ones();
+        let open = usable & usable >> shift & usable >> (2 * shift) & usable >> (3 * shift);
+        let [first, second, third, fourth] = [0, 1, 2, 3].map(|step| discs >> (step * shift));
+        let threes = first & second & (third | fourth) | third & fourth & (first | second);
+        total += 2 * (open & threes).count_ones();
     }
-    (total + 2 * (discs >> 21 & 63).count_ones()) as i32
+    total as i32
 }
 
 /// The best score and move for the player to move, or `None` when the fuel is nearly gone.
@@ -27,7 +32,7 @@ fn negamax(board: Board, depth: i32, alpha: i32, beta: i32, me: &mut Seat) -> Op
     }
     if depth == 0 || board.is_over() {
         let mine = board.to_move();
-        return Some((lines(board.discs(mine)) - lines(board.discs(1 - mine)), 0));
+        return Some((lines(&board, mine) - lines(&board, 1 - mine), 0));
     }
     if depth > 1 && me.fuel_left() < 50_000 {
         return None;

@@ -1,4 +1,4 @@
-//! Looks five moves ahead, and likes the middle.
+//! Looks four moves ahead, and sets up threats.
 
 mod search;
 
@@ -10,6 +10,6 @@ pub struct MyBot;
 
 impl Player<View, Move> for MyBot {
     fn choose(&mut self, board: &View, me: &mut Seat) -> Move {
-        search::best_move(board, 5, search::centrality, me.dice())
+        search::best_move(board, 4, search::threats, me.dice())
     }
 }

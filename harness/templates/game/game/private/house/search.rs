@@ -4,6 +4,8 @@ use botmark_sdk::game::Dice;
 use rules::{Board, Move, ROWS, cell};
 
 const WIN: i32 = 1000;
+const BOTTOM_ROW: u64 = 0x0408_1020_4081;
+const ALL_CELLS: u64 = BOTTOM_ROW * 0b11_1111;
 const MIDDLE_FIRST: [Move; 7] = [3, 2, 4, 1, 5, 0, 6];
 
 /// What a position is worth to the seat to move.
@@ -48,4 +50,21 @@ pub fn centrality(board: &Board) -> i32 {
         (discs & (middle >> 7 | middle | middle << 7)).count_ones() + (discs & middle).count_ones()
     };
     count(board.to_move()) as i32 - count(1 - board.to_move()) as i32
+}
+
+/// Adds the empty cells at which each seat would make four, across or diagonally.
+#[allow(dead_code, reason = "not every bot uses it")]
+pub fn threats(board: &Board) -> i32 {
+    let taken = board.discs(0) | board.discs(1);
+    // One that can be played at once would only be blocked.
+    let empty = ALL_CELLS & !(taken | (taken + BOTTOM_ROW));
+    let count = |seat| {
+        let discs = board.discs(seat);
+        let gaps = |step: u32| {
+            let (up, down) = (|by: u32| discs << (by * step), |by: u32| discs >> (by * step));
+            up(1) & up(2) & (up(3) | down(1)) | down(1) & down(2) & (down(3) | up(1))
+        };
+        ((gaps(6) | gaps(7) | gaps(8)) & empty).count_ones() as i32
+    };
+    centrality(board) + 3 * (count(board.to_move()) - count(1 - board.to_move()))
 }
