@@ -1,7 +1,7 @@
 //! Lines and random numbers, for a program with its own `fn main`.
 //!
 //! Print with `println!` and `print!` as usual. Under `cargo run` you are the user, and under
-//! `botmark test` the harness is. `std::io::stdin` reads nothing there, so use [`read_line`].
+//! `botmark test` the harness is. [`read_line`] always works, and `std::io::stdin` if your brief says so.
 //!
 //! ```no_run
 //! use botmark_sdk::console::{random_between, read_line};
@@ -32,7 +32,7 @@ thread_local! {
 /// When the input has ended (Ctrl-D, or Ctrl-Z on Windows) the program stops.
 pub fn read_line() -> String {
     let line = match cfg!(target_arch = "wasm32") {
-        true => guest::ask(wire::READ_LINE, &[]),
+        true => read_harness(),
         false => read_terminal(),
     };
     String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']).to_owned()
@@ -89,7 +89,21 @@ pub fn coin_toss() -> bool {
 pub fn serve<E: Ending>(request: &[u8], main: fn() -> E) -> Vec<u8> {
     DICE.set(Dice::new(u64::from_bytes(request).unwrap_or_default()));
     main().insist();
+    flush();
     Vec::new()
+}
+
+#[inline(always)]
+fn read_harness() -> Vec<u8> {
+    flush();
+    guest::ask(wire::READ_LINE, &[])
+}
+
+/// Under WASI, `write!` to stdout keeps a line until it ends.
+#[inline(always)]
+fn flush() {
+    #[cfg(target_os = "wasi")]
+    std::io::stdout().flush().ok();
 }
 
 #[cfg(test)]

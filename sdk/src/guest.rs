@@ -64,7 +64,7 @@ pub fn ask(question: u32, bytes: &[u8]) -> Vec<u8> {
 
 pub fn print(text: fmt::Arguments<'_>) {
     let text = text.to_string();
-    host::print(text.as_ptr(), text.len());
+    emit(&text);
 }
 
 fn read(length: usize) -> Vec<u8> {
@@ -127,4 +127,16 @@ fn dealer_turn(request: &[u8], make: fn() -> Box<dyn Dealer>) -> Vec<u8> {
             }
         }
     })
+}
+
+/// Under WASI it goes through stdout, to keep its place among what `write!` has left there.
+#[inline(always)]
+fn emit(text: &str) {
+    if cfg!(target_os = "wasi") {
+        use std::io::Write;
+        let mut stdout = std::io::stdout().lock();
+        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).ok();
+    } else {
+        host::print(text.as_ptr(), text.len());
+    }
 }

@@ -8,7 +8,8 @@ use std::sync::OnceLock;
 
 use include_dir::{Dir, include_dir};
 
-static PUBLIC: [(&str, Dir); 4] = [
+static PUBLIC: [(&str, Dir); 5] = [
+    ("c", include_dir!("$CARGO_MANIFEST_DIR/templates/c")),
     ("gradescope", include_dir!("$CARGO_MANIFEST_DIR/templates/gradescope")),
     ("kit", include_dir!("$CARGO_MANIFEST_DIR/templates/kit")),
     ("maze/starter", include_dir!("$CARGO_MANIFEST_DIR/templates/maze/starter")),

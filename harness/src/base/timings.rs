@@ -10,6 +10,7 @@ static ENABLED: AtomicBool = AtomicBool::new(false);
 static PHASES: Mutex<Vec<Phase>> = Mutex::new(Vec::new());
 
 pub static RUSTC: Meter = Meter::new("rustc");
+pub static CLANG: Meter = Meter::new("clang");
 pub static CRANELIFT: Meter = Meter::new("cranelift");
 pub static INSTANCES: Meter = Meter::new("new instances");
 pub static GUESTS: Meter = Meter::new("guest calls");
@@ -84,7 +85,7 @@ pub fn phase<T>(name: &str, work: impl FnOnce() -> T) -> T {
 
 /// Everything measured so far. Times are in seconds.
 pub fn report() -> serde_json::Value {
-    let meters = [&RUSTC, &CRANELIFT, &INSTANCES, &GUESTS].map(|meter| {
+    let meters = [&RUSTC, &CLANG, &CRANELIFT, &INSTANCES, &GUESTS].map(|meter| {
         let sum = |part: fn(&Tally) -> &AtomicU64| {
             meter.tallies.iter().map(|tally| part(tally).load(Relaxed)).sum::<u64>()
         };

@@ -40,6 +40,7 @@ impl Check {
             ))?;
             for note in notes {
                 let (label, text) = match note {
+                    CheckNote::Remark(text) => ("note", text),
                     CheckNote::Warning(text) => ("warning", text),
                     CheckNote::Failure(text) => ("error", text),
                 };
@@ -65,7 +66,8 @@ fn examine(
         return (reference, notes);
     }
     for (folder, answer) in [("starter", &starter), ("solution", &reference)] {
-        let path = format!("{folder}/{}", exercise.file);
+        let root = exercise.roots.iter().find(|root| answer.files.contains_key(*root));
+        let path = format!("{folder}/{}", root.unwrap_or(&exercise.file));
         notes.extend(match (answer.status, &answer.compile_error) {
             (AnswerStatus::Missing, _) if folder == "starter" => Some(CheckNote::Warning(format!(
                 "{path} is missing, so students start from nothing"

@@ -41,6 +41,13 @@ impl Doctor {
             "sandbox",
             runner.sandbox.probe().map(|()| format!("wasmtime {WASMTIME_VERSION}")),
         ));
+        for exercise in global.course().iter().flat_map(|course| &course.exercises) {
+            for (name, outcome) in exercise.kind.tools(&runner) {
+                if checks.iter().all(|(known, _)| *known != name) {
+                    checks.push((name, outcome));
+                }
+            }
+        }
         for (name, outcome) in &checks {
             show(&match outcome {
                 Ok(found) => format!("{}    {name}: {found}\n", style("ok").green()),

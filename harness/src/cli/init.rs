@@ -44,6 +44,8 @@ enum Template {
     Auction,
     /// Another game: a route to shorten, for one, on released and hidden cases
     Route,
+    /// Input and output problems in Rust, C or C++, from problem packages
+    Problem,
 }
 
 impl Init {

@@ -77,7 +77,8 @@ impl Play {
         let module = runner.sandbox.compile(&program.code)?.link()?;
         let luck = Luck::new(seed, &[&exercise.name]).draw();
         let (person, end) = console::converse(&module, limits, luck, Keyboard::default())?;
-        let stdin = console::reads_stdin(&program.files).filter(|_| !person.was_asked);
+        let stdin = console::reads_stdin(&program.files)
+            .filter(|_| !person.was_asked && !limits.has_streams);
         match (stdin, end) {
             (Some(fault), _) | (_, End::Fault(fault)) => return Ok(report(&fault, seed)),
             (_, End::HungUp) => tell!("\n(the input has ended)"),

@@ -208,12 +208,15 @@ impl Submit {
 fn warn_of_lost_marks(course: &Course, sources: &Sources) {
     let runner = course.runner(course.seed, Cache::open());
     let trouble = |exercise: &Exercise| {
-        let Exercise { name, file, kind, .. } = exercise;
-        if exercise.weight == 0.0 {
-            return None;
-        } else if !sources.contains_key(file) {
-            return Some(format!("{name} is missing; it belongs in {file}"));
-        }
+        let Exercise { name, kind, .. } = exercise;
+        let file = match exercise.root(sources) {
+            _ if exercise.weight == 0.0 => return None,
+            Ok(Some(file)) => file,
+            Ok(None) => {
+                return Some(format!("{name} is missing; it belongs in {}", exercise.places()));
+            }
+            Err(rivals) => return Some(format!("{name}: {rivals}")),
+        };
         match kind.build(&runner, file, sources) {
             Err(error) => Some(format!("{name} could not be checked: {error:#}")),
             Ok(build) if build.code.is_err() => Some(format!(

@@ -186,7 +186,8 @@ impl Test {
             })?;
         }
         if !self.json {
-            let (answer, file, options) = (&assessed.answer, &exercise.file, &self.replay_options);
+            let (answer, file, options) =
+                (&assessed.answer, &exercise.places(), &self.replay_options);
             let (length, last) = match (self.verbose, trial.chosen.len()) {
                 (true, _) => (Length::FULL, None),
                 (false, 1) => {

@@ -134,10 +134,11 @@ impl Watch<'_> {
         let (events, latest) = (self.events.clone(), self.round.clone());
         let work = move || {
             let Trial { course, sources, .. } = &*trial;
-            let chosen @ Exercise { file, kind, .. } = &course.exercises[exercise];
+            let chosen @ Exercise { kind, .. } = &course.exercises[exercise];
             // A compile error does not queue behind the run of the version before.
-            let compiles = sources.contains_key(file)
-                && kind.build(&runner, file, sources).is_ok_and(|build| build.code.is_ok());
+            let compiles = chosen.root(sources).unwrap_or_default().is_some_and(|file| {
+                kind.build(&runner, file, sources).is_ok_and(|build| build.code.is_ok())
+            });
             let _turn = compiles.then(|| running.lock());
             if latest.load(Ordering::SeqCst) == round {
                 let assessed =

@@ -21,6 +21,7 @@ pub fn choose(format: u32, frozen: Option<BuiltIns>) -> BuiltIns {
             sdk: built_in_sdk(),
             examples: Vec::new(),
             passed_over: [].into(),
+            measured: [].into(),
         };
     };
     // A course that has moved to another format asks for that format's defaults.

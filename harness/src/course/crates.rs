@@ -74,7 +74,9 @@ impl Course {
     /// Those that marking needs.
     pub fn targets(&self) -> Vec<&'static str> {
         let mut own = self.exercises.iter().filter_map(|exercise| self.crates_of(exercise));
-        let wasi = own.any(|(_, target)| target == Target::Wasi).then_some(Target::Wasi);
+        let mut packages = self.exercises.iter().filter_map(|it| it.kind.package(&it.file));
+        let needs_wasi = own.any(|it| it.1 == Target::Wasi) || packages.any(|it| it.uses_streams);
+        let wasi = needs_wasi.then_some(Target::Wasi);
         [Target::Bare].into_iter().chain(wasi).map(Target::triple).collect()
     }
 

@@ -6,12 +6,13 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::DeTable;
 
-use crate::base::defaults::{Defaults, read_over};
+use crate::base::Sources;
+use crate::base::defaults::read_over;
 use crate::base::input::{InputError, TomlFile, nearest, pasted, percent};
 use crate::exercise::{Kind, Setup};
 use crate::intake::{Roster, SlipAllowance};
 use crate::kinds::{KINDS, KindEntry};
-use crate::results::{ExerciseSummary, Grades, Rules, Scheme};
+use crate::results::{BuiltIns, ExerciseSummary, Grades, Rules, Scheme};
 
 /// Columns of `marks.csv`, which an exercise's name would clash with.
 const RESERVED: [&str; 5] = ["student_id", "status", "total", "counted", "notes"];
@@ -21,6 +22,10 @@ pub struct Exercise {
     pub kind_name: &'static str,
     /// The root of the student's work, in the hand-in layout.
     pub file: String,
+    /// Each place where it may be, `file` first.
+    pub roots: Vec<String>,
+    /// What students are given at those places.
+    starter: Sources,
     /// Relative to the others'. 0 gives feedback but no marks.
     pub weight: f64,
     /// It counts whether or not it is among a student's best.
@@ -41,7 +46,45 @@ impl Exercise {
             ExerciseSummary::new(&self.name, self.kind_name, self.weight, self.kind.scheme());
         ExerciseSummary { required: self.required, quality: self.quality, ..blank }
     }
+
+    /// The root of the work among `sources`. A starter left beside work in another language is
+    /// passed over; between two pieces of work, only a person can choose.
+    pub fn root(&self, sources: &Sources) -> anyhow::Result<Option<&str>> {
+        let present =
+            || self.roots.iter().map(String::as_str).filter(|it| sources.contains_key(*it));
+        let is_begun = |root: &&str| {
+            let starter = self.starter.get(*root).map_or("", String::as_str);
+            !self.kind.language().same_tokens(&sources[*root], starter)
+        };
+        if present().count() < 2 {
+            return Ok(present().next());
+        }
+        match &Vec::from_iter(present().filter(is_begun))[..] {
+            [] => Ok(present().next()),
+            [only] => Ok(Some(only)),
+            several => Err(Rivals(several.join(" and ")).into()),
+        }
+    }
+
+    /// The roots, for a message.
+    pub fn places(&self) -> String {
+        self.roots.join(" or ")
+    }
+
+    /// Takes its part of the course's `starter`, after adding the kind's own if there is none.
+    pub(super) fn start_from(&mut self, starter: &mut Sources) {
+        if !self.roots.iter().any(|root| starter.contains_key(root)) {
+            starter.extend(self.kind.starter(&self.roots));
+        }
+        let text = |root: &String| Some((root.clone(), starter.get(root)?.clone()));
+        self.starter = self.roots.iter().filter_map(text).collect();
+    }
 }
+
+/// Work on one exercise in more than one language.
+#[derive(Debug, thiserror::Error)]
+#[error("both {0} hold work, and only one can be marked; remove the other")]
+pub struct Rivals(String);
 
 #[derive(Deserialize)]
 struct Common {
@@ -62,11 +105,11 @@ struct Share(#[serde(deserialize_with = "percent")] f64);
 pub fn load(
     root: &Path,
     toml: &TomlFile,
-    defaults: &Defaults,
+    built_ins: &BuiltIns,
     rules: &Rules,
     graph: Option<&Path>,
 ) -> Result<Vec<Exercise>, InputError> {
-    let file = toml.table()?;
+    let (file, defaults) = (toml.table()?, &built_ins.defaults);
     let list =
         file.get_ref().iter().filter(|(key, _)| key.get_ref().eq_ignore_ascii_case("exercise"));
     let mut exercises: Vec<Exercise> = Vec::new();
@@ -85,8 +128,8 @@ pub fn load(
         let common: Common = read_over(&defaults.section("exercise"), toml, part(true), &[])?;
         let name = checked_name(toml, &common.name, &exercises)?;
         let entry = entry(toml, common.kind.as_ref().unwrap_or(&common.name))?;
-        let file =
-            common.file.map_or(Ok(entry.file.to_owned()), |file| checked_file(toml, file))?;
+        let usual = entry.file.replace("{name}", &name);
+        let file = common.file.map_or(Ok(usual), |file| checked_file(toml, file))?;
         let kind = (entry.load)(Setup {
             name: &name,
             kind: entry.name,
@@ -96,6 +139,7 @@ pub fn load(
             toml,
             table: part(false),
             graph,
+            frozen: built_ins.measured.get(&name),
         })?;
         if let Some(share) = common.quality.as_ref().filter(|_| kind.scheme() == Scheme::BY_HAND) {
             let cause = "a marker gives this exercise's whole mark, so quality has no share";
@@ -107,10 +151,14 @@ pub fn load(
             return Err(toml.error(common.required.span(), cause, "raise `best` in [marking]"));
         }
         let (weight, quality) = (common.weight, common.quality.map(|share| share.into_inner().0));
+        let (roots, starter) = (kind.roots(&file), Sources::new());
+        let file = roots.first().cloned().unwrap_or(file);
         exercises.push(Exercise {
             name,
             kind_name: entry.name,
             file,
+            roots,
+            starter,
             weight,
             required,
             quality,

@@ -8,6 +8,7 @@ mod exercises;
 mod input_hashes;
 mod terms;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -18,7 +19,7 @@ use toml::Spanned;
 
 pub use adoption::adopt;
 pub use examples::code_in;
-pub use exercises::Exercise;
+pub use exercises::{Exercise, Rivals};
 
 use crate::base::Sources;
 use crate::base::cache::Cache;
@@ -142,10 +143,12 @@ impl Course {
         let defaults = &built_ins.defaults;
         let assignment: Assignment =
             read_over(&defaults.only(&SECTIONS), &toml, toml.table()?, &[])?;
-        let exercises = exercises::load(root, &toml, defaults, &assignment.marking, graph)?;
+        let mut exercises = exercises::load(root, &toml, &built_ins, &assignment.marking, graph)?;
         assignment.intake.check(&toml)?;
         let roster = Roster::load(&files, &assignment.intake)?;
         exercises::check_columns(&toml, &exercises, &assignment.grades, &roster)?;
+        let mut starter = built_ins::folder_or(&root.join("starter"), &built_ins.starter)?;
+        exercises.iter_mut().for_each(|exercise| exercise.start_from(&mut starter));
         Ok(Self {
             root: root.to_owned(),
             title: assignment.title,
@@ -159,7 +162,7 @@ impl Course {
             feedback: assignment.feedback,
             inspection: assignment.inspection,
             similarity: assignment.similarity,
-            starter: built_ins::folder_or(&root.join("starter"), &built_ins.starter)?,
+            starter,
             allowed: crates::allowed(root, &exercises, defaults)?,
             built_ins,
             examples: examples.unwrap_or_default(),
@@ -171,7 +174,24 @@ impl Course {
 
     /// The reference solutions, in the hand-in layout.
     pub fn solution(&self) -> Result<Sources, InputError> {
-        built_ins::folder_or(&self.root.join("solution"), &self.built_ins.solution)
+        let mut solution =
+            built_ins::folder_or(&self.root.join("solution"), &self.built_ins.solution)?;
+        for Exercise { roots, kind, .. } in &self.exercises {
+            if !roots.iter().any(|root| solution.contains_key(root)) {
+                solution.extend(kind.solution(roots));
+            }
+        }
+        Ok(solution)
+    }
+
+    /// By exercise, the settings that come from running this course's own programs.
+    pub fn measured(&self, runner: &Runner) -> anyhow::Result<BTreeMap<String, toml::Table>> {
+        let mut measured = BTreeMap::new();
+        for exercise in &self.exercises {
+            let settings = exercise.kind.measured(runner)?;
+            measured.extend((!settings.is_empty()).then(|| (exercise.name.clone(), settings)));
+        }
+        Ok(measured)
     }
 
     /// What builds and runs this course's work, with the luck of `seed`.
@@ -181,9 +201,9 @@ impl Course {
 
     pub fn layout(&self) -> Layout {
         let mut files: Vec<String> = Vec::new();
-        for exercise in &self.exercises {
-            if !files.contains(&exercise.file) {
-                files.push(exercise.file.clone());
+        for root in self.exercises.iter().flat_map(|exercise| &exercise.roots) {
+            if !files.contains(root) {
+                files.push(root.clone());
             }
         }
         Layout { files }
@@ -209,9 +229,8 @@ impl Course {
     /// The folder, from here upward, that has an exercise's file in its proper place; or else here.
     pub fn enclosing_work(&self) -> PathBuf {
         let here = std::env::current_dir().unwrap_or_else(|_| ".".into());
-        let holds_work = |folder: &&Path| {
-            self.exercises.iter().any(|exercise| folder.join(&exercise.file).is_file())
-        };
+        let holds_work =
+            |folder: &&Path| self.layout().files.iter().any(|root| folder.join(root).is_file());
         here.ancestors().find(holds_work).unwrap_or(&here).to_owned()
     }
 

@@ -19,6 +19,16 @@ pub trait Builder {
     fn language(&self) -> &'static dyn Language {
         &Rust
     }
+
+    /// Where the work's root may be, if it can be in several languages. The usual place is first.
+    fn roots(&self, file: &str) -> Vec<String> {
+        vec![file.to_owned()]
+    }
+
+    /// The compilers that it needs besides the usual one: what each is for, and whether it works.
+    fn tools(&self, _runner: &Runner) -> Vec<(&'static str, anyhow::Result<String>)> {
+        Vec::new()
+    }
 }
 
 /// Work that compiled.

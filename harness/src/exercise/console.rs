@@ -6,7 +6,10 @@ use quote::ToTokens;
 
 use super::Runner;
 use crate::base::Sources;
-use crate::language::rust::build::{Build, Recipe};
+use crate::language::Language;
+use crate::language::lexer::{Lexeme, lex};
+use crate::language::rust::Rust;
+use crate::language::rust::build::{Build, Recipe, Target};
 use crate::language::rust::quality::with_syntax;
 use crate::results::Fault;
 use crate::sandbox::{Halt, Host, Linked, protocol_fault};
@@ -19,6 +22,8 @@ pub struct Limits {
     pub fuel: u64,
     pub memory_mib: usize,
     pub output_kib: usize,
+    /// Whether `std::io::stdin` and `stdout` work.
+    pub has_streams: bool,
 }
 
 /// Whoever is at the keyboard.
@@ -53,6 +58,12 @@ impl<U: User> Host for Terminal<U> {
         Ok(())
     }
 
+    fn input(&mut self, into: &mut Vec<u8>) -> Result<(), Fault> {
+        self.ask(READ_LINE, &[], into)?;
+        into.extend((!into.ends_with(b"\n")).then_some(b'\n'));
+        Ok(())
+    }
+
     fn print(&mut self, text: &[u8]) -> Result<(), Fault> {
         let fits = text.len().min((self.output_kib << 10) - self.printed);
         self.printed += fits;
@@ -68,10 +79,23 @@ impl<U: User> Host for Terminal<U> {
     }
 }
 
-pub fn build(runner: &Runner, file: &str, sources: &Sources) -> anyhow::Result<Build> {
+/// `with_streams` is whether `std::io`'s standard streams work. Only a program that names one of them
+/// is then built for WASI, which not every machine has.
+pub fn build(
+    runner: &Runner,
+    file: &str,
+    sources: &Sources,
+    with_streams: bool,
+) -> anyhow::Result<Build> {
     let mut recipe = Recipe::module(sources, file, "__botmark_main", "define `fn main()`".into());
     recipe.appended += "\nfn __botmark_main(request: &[u8]) -> ::std::vec::Vec<u8> { \
                         ::botmark_sdk::console::serve(request, main) }";
+    let is_stream = |word: &Lexeme| ["stdin", "stdout", "stderr"].contains(&word.text);
+    let own = Rust.reached_from(file, sources);
+    let mut texts = own.iter().filter_map(|path| sources.get(path));
+    if with_streams && texts.any(|text| lex(text).iter().any(is_stream)) {
+        recipe.target = Target::Wasi;
+    }
     runner.compiler.build(&recipe)
 }
 
@@ -82,7 +106,7 @@ pub fn converse<U: User>(
     luck: u64,
     user: U,
 ) -> anyhow::Result<(U, End)> {
-    let Limits { mut fuel, memory_mib, output_kib } = limits;
+    let Limits { mut fuel, memory_mib, output_kib, .. } = limits;
     let terminal = |user| Terminal { user, output_kib, printed: 0 };
     let mut seat = terminal(Some(user));
     let ended: Result<(), Halt> = module
@@ -96,7 +120,7 @@ pub fn converse<U: User>(
     Ok((seat.user.ok_or_else(|| anyhow::anyhow!("the console lost its user"))?, end))
 }
 
-/// The fault of a program that uses `std::io::stdin`, which in the sandbox is always empty.
+/// The fault of a program that uses `std::io::stdin`, where that is always empty.
 pub fn reads_stdin(files: &Sources) -> Option<Fault> {
     files.iter().find_map(|(path, text)| {
         let line = with_syntax(text, |file| line_of_stdin(file.ok()?.to_token_stream())).ok()??;

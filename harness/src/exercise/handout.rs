@@ -1,15 +1,42 @@
 //! What students are given for an exercise, in the kit.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Runner;
+use crate::base::Sources;
 use crate::base::blob::Blobs;
 use crate::language::rust::{Library, Package};
 use crate::results::Audience;
 
+/// An exercise's part of the kit that is made for it, and not copied from the course.
+#[derive(Default)]
+pub struct Prepared {
+    /// They replace the course's own.
+    pub settings: toml::Table,
+    /// By their paths in the kit.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// Follows the exercise's section of the brief.
+    pub brief: String,
+}
+
 pub trait Handout {
     /// This exercise's section of the students' brief, in Markdown, without a heading.
     fn brief(&self, file: &str) -> anyhow::Result<String>;
+
+    fn prepare(&self, _runner: &Runner) -> anyhow::Result<Prepared> {
+        Ok(Prepared::default())
+    }
+
+    /// Stands in where the course has no starter at any of the work's `roots`.
+    fn starter(&self, _roots: &[String]) -> Sources {
+        Sources::new()
+    }
+
+    /// The same, for the reference solution.
+    fn solution(&self, _roots: &[String]) -> Sources {
+        Sources::new()
+    }
 
     /// The course's files that students get, by their paths within it.
     fn released(&self) -> Vec<PathBuf> {
@@ -24,11 +51,6 @@ pub trait Handout {
     /// All of the course's files that a run depends on.
     fn inputs(&self) -> Vec<PathBuf> {
         [self.released(), self.hidden()].concat()
-    }
-
-    /// Files that are built for the kit, by their paths within it.
-    fn compiled(&self, _runner: &Runner) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
-        Ok(Vec::new())
     }
 
     /// The instructor's own crates, for `botmark workspace`. `file` is the students'.

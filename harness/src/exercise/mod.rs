@@ -22,7 +22,7 @@ pub use builder::{Builder, Program};
 pub use clip::ClipKeys;
 pub use contest::{Contest, Favouritism, Record, Settled, Standings, Unplayable};
 pub use entrants::Entrant;
-pub use handout::{Guide, Handout};
+pub use handout::{Guide, Handout, Prepared};
 pub use overtime::Overtime;
 pub use playable::{Challenge, Opponent, Person, Playable};
 pub use referee::{

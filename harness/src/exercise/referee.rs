@@ -55,6 +55,12 @@ pub trait Referee {
         Vec::new()
     }
 
+    /// Settings that come from running the course's own programs. Results are cached under them,
+    /// and a publication hands them back as [`Setup::frozen`](super::Setup::frozen).
+    fn measured(&self, _runner: &Runner) -> anyhow::Result<toml::Table> {
+        Ok(toml::Table::new())
+    }
+
     fn capabilities(&self) -> Capabilities {
         Capabilities::default()
     }
@@ -208,6 +214,7 @@ pub fn position_of<'a>(
 
 /// Something that `check` found.
 pub enum CheckNote {
+    Remark(String),
     Warning(String),
     Failure(String),
 }

@@ -6,12 +6,14 @@ use std::sync::Arc;
 use crate::base::Sources;
 use crate::base::cache::Cache;
 use crate::base::digest::Digest;
+use crate::language::c;
 use crate::language::rust::build::Compiler;
 use crate::language::rust::cargo::Dependencies;
 use crate::sandbox::Sandbox;
 
 pub struct Runner {
     pub compiler: Compiler,
+    pub clang: c::Compiler,
     pub sandbox: Sandbox,
     pub cache: Arc<Cache>,
     pub seed: u64,
@@ -32,13 +34,15 @@ impl Runner {
         cache.depend_on(&sdk_hash);
         let cache = Arc::new(cache);
         let compiler = Compiler::new(course, sdk, allowed, cache.clone());
-        Self { compiler, sandbox: Sandbox::new(cache.clone()), cache, seed, sdk_hash }
+        let clang = c::Compiler::new(cache.clone());
+        Self { compiler, clang, sandbox: Sandbox::new(cache.clone()), cache, seed, sdk_hash }
     }
 
     /// One whose builds keep their line tables.
     pub fn with_lines(&self) -> Self {
         let (cache, sdk_hash) = (self.cache.clone(), self.sdk_hash.clone());
         let (compiler, sandbox) = (self.compiler.with_lines(), Sandbox::new(cache.clone()));
-        Self { compiler, sandbox, cache, seed: self.seed, sdk_hash }
+        let clang = c::Compiler::new(cache.clone());
+        Self { compiler, clang, sandbox, cache, seed: self.seed, sdk_hash }
     }
 }

@@ -28,6 +28,8 @@ pub struct Setup<'a> {
     pub table: Spanned<DeTable<'a>>,
     /// A maze to use instead of the course's (`test --graph`).
     pub graph: Option<&'a Path>,
+    /// What [`Referee::measured`](super::Referee::measured) gave when the course was published.
+    pub frozen: Option<&'a toml::Table>,
 }
 
 /// Everything about an exercise that a run depends on.

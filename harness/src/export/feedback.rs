@@ -8,7 +8,7 @@ use crate::results::{AnswerView, HandInStatus, Scheme, StudentView};
 /// What the self-test would say.
 pub fn feedback(course: &Course, answer: &AnswerView) -> String {
     let exercise = course.exercises.iter().find(|exercise| exercise.name == answer.name);
-    self_test::feedback(answer, exercise.map_or("", |exercise| &exercise.file))
+    self_test::feedback(answer, &exercise.map(|it| it.places()).unwrap_or_default())
 }
 
 /// What there is to say besides the feedback on each exercise.

@@ -32,8 +32,11 @@ pub fn write(course: &Course, binary: &Path, share: Option<f64>, out: &Path) -> 
         "{} does not run on Gradescope's x86-64 Linux\n  fix: pass `--binary` a botmark built for it",
         binary.display()
     );
-    let files = course_files(course)?;
+    let mut files = course_files(course)?;
     check_whole(course, &files)?;
+    // What these are derived from stays behind.
+    let measured = course.measured(&course.runner(course.seed, Cache::open()))?;
+    files.insert(course::FILE.to_owned(), settings(course, &measured)?.into_bytes());
     let toolchain = Toolchain::find(&course.root)?;
 
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -58,7 +61,7 @@ pub fn write(course: &Course, binary: &Path, share: Option<f64>, out: &Path) -> 
 /// there can download it.
 fn course_files(course: &Course) -> anyhow::Result<Files> {
     let mut files = course.roster.bare_tables(&course.policy)?;
-    files.insert(course::FILE.to_owned(), settings(course)?.into_bytes());
+    files.insert(course::FILE.to_owned(), settings(course, &BTreeMap::new())?.into_bytes());
     if course.root.join("starter").is_dir() {
         let starter = course.starter.iter();
         files.extend(starter.map(|(path, text)| (format!("starter/{path}"), text.clone().into())));
@@ -78,11 +81,16 @@ fn course_files(course: &Course) -> anyhow::Result<Files> {
 }
 
 /// Written afresh, since a comment may say anything about a student.
-fn settings(course: &Course) -> anyhow::Result<String> {
+fn settings(course: &Course, measured: &BTreeMap<String, toml::Table>) -> anyhow::Result<String> {
     let mut settings: toml::Table = course.toml.text().parse()?;
     let intake = settings.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case("intake"));
     if let Some(intake) = intake.and_then(|(_, value)| value.as_table_mut()) {
         intake.retain(|key, _| !PRIVATE_KEYS.contains(&key.to_lowercase().as_str()));
+    }
+    let tables = settings.iter_mut().filter(|(key, _)| key.eq_ignore_ascii_case("exercise"));
+    let tables = tables.filter_map(|(_, list)| list.as_array_mut()).flatten();
+    for (table, exercise) in tables.filter_map(|it| it.as_table_mut()).zip(&course.exercises) {
+        table.extend(measured.get(&exercise.name).cloned().unwrap_or_default());
     }
     Ok(settings.to_string())
 }

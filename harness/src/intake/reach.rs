@@ -1,4 +1,4 @@
-//! The files that an entry file reaches by `mod`, `#[path]` or `include_str!`.
+//! The files that an entry file reaches by `mod`, `#[path]`, `include_str!` or `#include`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -10,6 +10,7 @@ use super::names::{self, file_name, folder};
 use crate::base::digest::hash;
 use crate::base::input::decode_code;
 use crate::base::paths::within;
+use crate::language::c;
 use crate::language::rust::references;
 
 pub const SOURCE_BYTES: u64 = 8 << 20;
@@ -90,10 +91,16 @@ pub fn reach(
         let text = decode_code(
             &reader.read(file).map_err(|error| ReadError::reading(&file.path, &error))?,
         );
-        if path.ends_with(".rs") {
-            let mut next = modules(&text, file, &path, files);
-            next.extend(included(&text, file, files));
-            if path == canonical {
+        let is_c = c::Dialect::of(canonical).is_some();
+        if is_c || path.ends_with(".rs") {
+            let mut next = Vec::new();
+            if is_c {
+                next.extend(included(c::references::named(&text, canonical), file, files));
+            } else {
+                next.extend(modules(&text, file, &path, files));
+                next.extend(included(references::included_paths(&text), file, files));
+            }
+            if path == canonical && !is_c {
                 next.extend(strays(&text, &next, files, findings));
             }
             for (relative, next) in next {
@@ -159,8 +166,12 @@ fn modules<'a>(
     found
 }
 
-fn included<'a>(text: &str, file: &Entry, files: &Reachable<'a>) -> Vec<(String, &'a Entry)> {
-    let named: BTreeSet<String> = references::included_paths(text).take(SOURCE_FILES).collect();
+fn included<'a>(
+    paths: impl Iterator<Item = String>,
+    file: &Entry,
+    files: &Reachable<'a>,
+) -> Vec<(String, &'a Entry)> {
+    let named: BTreeSet<String> = paths.take(SOURCE_FILES).collect();
     let mut found = Vec::new();
     for relative in named {
         let Some(path) = resolve(folder(&file.path), &relative) else { continue };

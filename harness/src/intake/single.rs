@@ -57,7 +57,8 @@ fn siblings(file: &Path, layout: &Layout) -> Vec<Entry> {
         let Ok(entry) = Entry::on_disk(&path) else { continue };
         let is_entry_file = layout.files.iter().any(|f| names::file_name(f) == entry.path);
         let is_named = text.contains(&format!("mod {};", names::stem(&entry.path)))
-            || text.contains(&format!("\"{}", entry.path));
+            || text.contains(&format!("\"{}", entry.path))
+            || text.contains(&format!("\"{}.h", names::stem(&entry.path)));
         if !is_named || is_entry_file || path.file_name() == file.file_name() {
             continue;
         } else if path.is_dir() {

@@ -6,6 +6,7 @@ mod manual;
 pub mod maze;
 mod model;
 pub mod nim;
+pub mod problem;
 pub mod tested;
 
 use crate::base::input::InputError;
@@ -44,13 +45,14 @@ pub const KINDS: &[KindEntry] = &[
     KindEntry { name: "smart-nim", defaults: "nim", file: "smart_nim.rs", load: nim::smart },
     KindEntry { name: "tests", defaults: "tests", file: "src/lib.rs", load: tested::load },
     KindEntry { name: "game", defaults: "game", file: "bot.rs", load: game::load },
+    KindEntry { name: "problem", defaults: "problem", file: "{name}.rs", load: problem::load },
 ];
 
 pub struct KindEntry {
     pub name: &'static str,
     /// Its section of the table of defaults.
     pub defaults: &'static str,
-    /// Where students put their work, unless the course says otherwise.
+    /// Where students put their work, unless the course says otherwise. `{name}` is the exercise's.
     pub file: &'static str,
     pub load: fn(Setup) -> Result<Box<dyn Kind>, InputError>,
 }

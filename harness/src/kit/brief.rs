@@ -9,12 +9,12 @@ use super::{handout, own_brief, page, render};
 use crate::base::Sources;
 use crate::base::arithmetic::figure;
 use crate::course::{Course, Exercise};
-use crate::exercise::Guide;
+use crate::exercise::{Guide, Prepared};
 use crate::kinds::maze::graph::draw;
 use crate::language::rust::quality;
 use crate::results::Curve;
 
-pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
+pub fn files(course: &Course, rustc: &str, prepared: &[Prepared]) -> anyhow::Result<Sources> {
     let mut files = Sources::new();
     for exercise in &course.exercises {
         if let Some(tutorial) = exercise.kind.tutorial(&exercise.file)? {
@@ -32,7 +32,8 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
     }
     let marked = course.exercises.iter().filter(|exercise| exercise.weight > 0.0).count();
     let possible = course.full_weight(&course.exercises);
-    let exercises = course.exercises.iter().map(|exercise| section(course, exercise, possible));
+    let exercises = course.exercises.iter().zip(prepared);
+    let exercises = exercises.map(|(exercise, part)| section(course, exercise, part, possible));
     let rules = &course.rules;
     let mazes = mazes(course, &mut files)?;
     let title = if course.title.is_empty() { "Assignment" } else { &course.title };
@@ -50,7 +51,7 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
         "quality_floor": figure(rules.quality_floor),
         "quality_gate": (rules.quality_gate > 0.0).then(|| figure(rules.quality_gate)),
         "metrics": quality::describe(&course.thresholds),
-        "files": course.layout().files,
+        "files": hand_in_files(course),
         "hand_in": course.policy.describe(&course.roster),
         "grades": course.grades.describe(),
         "mazes": mazes,
@@ -61,7 +62,7 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
         files.insert(page.to_owned(), render(page, &fields)?);
     }
     let ours = files.remove("BRIEF.md").unwrap_or_default();
-    files.insert("BRIEF.md".to_owned(), own_brief::of_course(course, ours, &fields)?);
+    files.insert("BRIEF.md".to_owned(), own_brief::of_course(course, ours, &fields, prepared)?);
     for name in ["BRIEF", "TUTORIAL"].into_iter().chain(guides.keys().map(String::as_str)) {
         if let Some(markdown) = files.get(&format!("{name}.md")) {
             files.insert(format!("{name}.html"), page::html(title, markdown)?);
@@ -70,7 +71,23 @@ pub fn files(course: &Course, rustc: &str) -> anyhow::Result<Sources> {
     Ok(files)
 }
 
-fn section(course: &Course, exercise: &Exercise, possible: f64) -> anyhow::Result<Value> {
+/// One line for each piece of work, which lists its other possible names.
+fn hand_in_files(course: &Course) -> Vec<String> {
+    let mut files = Vec::new();
+    for places in course.exercises.iter().map(Exercise::places) {
+        if !files.contains(&places) {
+            files.push(places);
+        }
+    }
+    files
+}
+
+fn section(
+    course: &Course,
+    exercise: &Exercise,
+    prepared: &Prepared,
+    possible: f64,
+) -> anyhow::Result<Value> {
     let scheme = exercise.kind.scheme();
     let ways = |absolute: bool, comparative: bool| match (absolute, comparative) {
         (true, true) => "absolute and comparative",
@@ -80,7 +97,7 @@ fn section(course: &Course, exercise: &Exercise, possible: f64) -> anyhow::Resul
     let package = exercise.kind.package(&exercise.file);
     Ok(json!({
         "name": exercise.name,
-        "file": exercise.file,
+        "file": exercise.roots.join("` or `"),
         "share": (exercise.weight > 0.0).then(|| figure(exercise.weight / possible * 100.0)),
         "functionality": ways(scheme.absolute, scheme.comparative.is_some()),
         "quality": ways(true, scheme.comparative_quality),
@@ -91,7 +108,7 @@ fn section(course: &Course, exercise: &Exercise, possible: f64) -> anyhow::Resul
         "takes_root": scheme.comparative == Some(Curve::SquareRoot),
         "is_rust": package.is_some(),
         "is_program": package.is_some_and(|package| package.is_program),
-        "text": own_brief::of_exercise(course, exercise)?.trim_end(),
+        "text": own_brief::of_exercise(course, exercise, prepared)?.trim_end(),
     }))
 }
 

@@ -41,18 +41,18 @@ impl Kit {
         let runner = course.runner(course.seed, Cache::open());
         // First, since the brief counts the tests that this finds.
         let derived = course.derived(&runner, Audience::Everyone)?;
+        let prepared = course.exercises.iter().map(|exercise| exercise.kind.prepare(&runner));
+        let prepared = prepared.collect::<anyhow::Result<Vec<_>>>()?;
         let mut texts = starter.clone();
         texts.extend(starter.into_iter().map(|(path, text)| (format!("starter/{path}"), text)));
-        texts.insert(course::FILE.to_owned(), settings::for_students(course, rustc)?);
-        texts.extend(brief::files(course, rustc)?);
+        texts.insert(course::FILE.to_owned(), settings::for_students(course, rustc, &prepared)?);
+        texts.extend(brief::files(course, rustc, &prepared)?);
         let mut files = handout::files(course)?;
         files.extend(texts.into_iter().map(|(path, text)| (path, text.into_bytes())));
         let built = derived.into_iter().chain(workspace::files(course, rustc, pin)?);
         files.extend(built.map(|(path, bytes)| (path, bytes.0.to_vec())));
         files.extend(reference::files(course, &runner));
-        for exercise in &course.exercises {
-            files.extend(exercise.kind.compiled(&runner)?);
-        }
+        files.extend(prepared.into_iter().flat_map(|part| part.files));
         handout::check_secrets(course, &files)?;
 
         let (kit, trial) = (Self(files), scratch::folder("kit")?);
@@ -81,9 +81,9 @@ fn starter(course: &Course) -> anyhow::Result<Sources> {
     let is_a_kinds = |path: &str| !is_document(path) && KINDS.iter().any(|kind| kind.file == path);
     starter.retain(|path, _| !is_binary_document(path) || !wanted.contains(path));
     starter.retain(|path, _| wanted.contains(path) || !is_a_kinds(path));
-    for Exercise { file, .. } in course.exercises.iter().filter(|it| !it.is_by_hand()) {
+    for Exercise { file, roots, .. } in course.exercises.iter().filter(|it| !it.is_by_hand()) {
         ensure!(
-            starter.contains_key(file),
+            roots.iter().any(|root| starter.contains_key(root)),
             "students have no {file} to start from\n  fix: write starter/{file} in the course"
         );
     }

@@ -9,12 +9,18 @@ use serde_json::{Map, Value};
 use crate::base::input::{InputError, nearest, read_text};
 use crate::base::terminal::warn_once;
 use crate::course::{Course, Exercise};
+use crate::exercise::Prepared;
 
 const FOLDER: &str = "briefs";
 const SIZE_LIMIT: u64 = 1 << 20;
 
 /// The whole brief. `fields` are those that `ours` was filled in from.
-pub fn of_course(course: &Course, ours: String, fields: &Value) -> Result<String, InputError> {
+pub fn of_course(
+    course: &Course,
+    ours: String,
+    fields: &Value,
+    prepared: &[Prepared],
+) -> Result<String, InputError> {
     let entries = course.root.join(FOLDER).read_dir().into_iter().flatten().flatten();
     for name in entries.map(|entry| entry.file_name().to_string_lossy().to_lowercase()) {
         if name.strip_suffix(".md").is_some_and(|stem| course.exercise(stem).is_err()) {
@@ -23,27 +29,33 @@ pub fn of_course(course: &Course, ours: String, fields: &Value) -> Result<String
     }
     let Some(path) = course.files.find_common_document("brief.md")? else { return Ok(ours) };
     let mut fields = fields.as_object().cloned().unwrap_or_default();
-    let settings = course.exercises.iter().map(|it| (it.name.clone(), settings(it).into()));
+    let parts = course.exercises.iter().zip(prepared);
+    let settings = parts.map(|(it, part)| (it.name.clone(), settings(it, part).into()));
     fields.insert("exercise".to_owned(), Map::from_iter(settings).into());
     fill_in(&path, ours, fields)
 }
 
 /// One exercise's section.
-pub fn of_exercise(course: &Course, exercise: &Exercise) -> anyhow::Result<String> {
-    let ours = exercise.kind.brief(&exercise.file)?;
+pub fn of_exercise(
+    course: &Course,
+    exercise: &Exercise,
+    prepared: &Prepared,
+) -> anyhow::Result<String> {
+    let ours = exercise.kind.brief(&exercise.file)? + &prepared.brief;
     // Exercises' names may be a letter apart, so no near miss is looked for.
     let wanted = format!("{}.md", exercise.name);
     let mut entries = course.root.join(FOLDER).read_dir().into_iter().flatten().flatten();
     Ok(match entries.find(|entry| entry.file_name().eq_ignore_ascii_case(&wanted)) {
-        Some(entry) => fill_in(&entry.path(), ours, settings(exercise))?,
+        Some(entry) => fill_in(&entry.path(), ours, settings(exercise, prepared))?,
         None => ours,
     })
 }
 
 /// Those that the kit's `assignment.toml` would give away anyway.
-fn settings(exercise: &Exercise) -> Map<String, Value> {
+fn settings(exercise: &Exercise, prepared: &Prepared) -> Map<String, Value> {
     let mut settings = exercise.kind.terms().settings.clone();
     settings.retain(|key, _| !key.starts_with("hidden"));
+    settings.extend(prepared.settings.iter().map(|(key, it)| (key.clone(), serde_json::json!(it))));
     settings.insert("name".to_owned(), exercise.name.as_str().into());
     settings.insert("file".to_owned(), exercise.file.as_str().into());
     settings

@@ -5,6 +5,7 @@ use toml::{Table, Value};
 use super::destination::resolved;
 use crate::base::luck::Luck;
 use crate::course::Course;
+use crate::exercise::Prepared;
 use crate::intake::SlipAllowance;
 
 // What is not listed stays out, so a new setting is secret until someone decides otherwise.
@@ -27,7 +28,7 @@ const SHARED_INTAKE: [&str; 12] = [
 const HEADER: &str =
     "# The course's rules, for `botmark test`. Marking uses its own copy, and another seed.\n";
 
-pub fn for_students(course: &Course, rustc: &str) -> anyhow::Result<String> {
+pub fn for_students(course: &Course, rustc: &str, prepared: &[Prepared]) -> anyhow::Result<String> {
     let real = lower_case(Some(&Value::Table(course.toml.text().parse()?)));
     let mut kit = only(&real, &SHARED);
     kit.insert("format".into(), course.built_ins.assignment_format.into());
@@ -46,9 +47,10 @@ pub fn for_students(course: &Course, rustc: &str) -> anyhow::Result<String> {
     kit.insert("intake".into(), intake.into());
 
     let tables = real.get("exercise").and_then(Value::as_array).into_iter().flatten();
-    let exercises = tables.map(|table| {
+    let exercises = tables.zip(prepared).map(|(table, prepared)| {
         let mut table = lower_case(Some(table));
         table.retain(|key, _| !key.starts_with("hidden"));
+        table.extend(prepared.settings.clone());
         table
     });
     kit.insert("exercise".into(), exercises.collect::<Vec<_>>().into());

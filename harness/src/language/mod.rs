@@ -1,12 +1,18 @@
 //! The languages that students write in: how each is built and read. None knows of an exercise.
 
+mod by_ending;
+pub mod c;
+mod confine;
 pub mod fsp;
 pub mod lexer;
+mod opcodes;
 pub mod prose;
 pub mod quality;
 pub mod rust;
 
 use std::collections::BTreeSet;
+
+pub use by_ending::ByEnding;
 
 use crate::base::Sources;
 use crate::base::digest::Digest;

@@ -7,7 +7,7 @@ use anyhow::anyhow;
 use super::locate::locate;
 use crate::base::Sources;
 use crate::base::digest::{Digest, hash};
-use crate::course::{Course, Exercise};
+use crate::course::{Course, Exercise, Rivals};
 use crate::exercise::{Overtime, Program, Runner};
 use crate::language::rust::build::Build;
 use crate::results::{Answer, AnswerStatus, Performance, Quality};
@@ -62,7 +62,7 @@ pub(super) fn unwound<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Re
 /// Why a row needs attention, on one line.
 pub(super) fn note(error: &anyhow::Error) -> String {
     let cause = format!("{error:#}").trim().replace('\n', " ");
-    if error.is::<Overtime>() {
+    if error.is::<Overtime>() || error.is::<Rivals>() {
         return cause;
     }
     format!("harness fault, not the student's: {cause}")
@@ -77,10 +77,8 @@ impl Assessed {
         sources: &Sources,
         setting: RunMode,
     ) -> anyhow::Result<()> {
-        if !sources.contains_key(&exercise.file) {
-            return Ok(());
-        }
-        let build = exercise.kind.build(runner, &exercise.file, sources)?;
+        let Some(root) = exercise.root(sources)? else { return Ok(()) };
+        let build = exercise.kind.build(runner, root, sources)?;
         let answer = &mut self.answer;
         answer.files = build.files.iter().map(|(path, text)| (path.clone(), hash(text))).collect();
         answer.source_hash = Some(Digest::new("sources").and_files(&build.files).hex());
@@ -95,8 +93,8 @@ impl Assessed {
         };
         answer.warnings = build.warnings;
         let program = Program::new(code, build.files);
-        answer.unchanged = program.files.contains_key(&exercise.file)
-            && course.is_starter(exercise, &program.files);
+        answer.unchanged =
+            program.files.contains_key(root) && course.is_starter(exercise, &program.files);
         (answer.status, answer.code_hash) = (AnswerStatus::Ok, Some(program.hash.clone()));
         answer.essence_hash = Some(exercise.kind.language().essence(&program.code, &program.files));
         if answer.by_hand {
@@ -184,6 +182,7 @@ pub(super) fn run(
         .key("run")
         .and(exercise.kind_name)
         .and(exercise.kind.fingerprint())
+        .and(exercise.kind.measured(runner)?.to_string())
         .and(runner.seed.to_le_bytes());
     runner.cache.memo(&key.and(&program.hash).and_files(&program.files), || {
         let mut performance = exercise.kind.run(runner, program)?;

@@ -76,5 +76,7 @@ pub fn publish(
             Manifest { format, number, time, frozen_by: number, frozen_with, fields }
         }
     };
-    draft.commit(manifest, results, copy.resolved())
+    let mut resolved = copy.resolved();
+    resolved.built_ins.measured = copy.measured(runner)?;
+    draft.commit(manifest, results, resolved)
 }

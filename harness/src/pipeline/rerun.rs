@@ -15,7 +15,8 @@ use crate::publication::Field;
 use crate::results::{Results, Student};
 
 pub fn program(runner: &Runner, exercise: &Exercise, sources: &Sources) -> anyhow::Result<Program> {
-    let build = exercise.kind.build(runner, &exercise.file, sources)?;
+    let root = exercise.root(sources)?.unwrap_or(&exercise.file);
+    let build = exercise.kind.build(runner, root, sources)?;
     let code = build.code.map_err(|error| anyhow!("it does not compile:\n{}", error.text))?;
     Ok(Program::new(code, build.files))
 }

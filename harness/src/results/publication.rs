@@ -56,6 +56,9 @@ pub struct BuiltIns {
     /// The hashes, by path, of the course's files that the botmark which published it did not read.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub passed_over: BTreeMap<String, String>,
+    /// By exercise, the settings that came from running the course's own programs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub measured: BTreeMap<String, toml::Table>,
 }
 
 /// `checksums.json`

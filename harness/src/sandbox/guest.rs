@@ -22,9 +22,9 @@ const ENDLESS_OUTPUT: u64 = 1 << 20;
 
 /// A loaded module, ready to make instances.
 pub struct Linked<H: Host> {
-    ready: Result<InstancePre<State<H>>, Fault>,
+    pub(super) ready: Result<InstancePre<State<H>>, Fault>,
     uses_wasi: bool,
-    hash: Arc<str>,
+    pub(super) hash: Arc<str>,
 }
 
 impl<H: Host> Linked<H> {

@@ -121,6 +121,13 @@ pub fn define<H: Host>(linker: &mut Linker<State<H>>) -> wasmtime::Result<()> {
         let left = caller.get_fuel()?.saturating_sub(FUEL_PER_READING);
         caller.set_fuel(left).map(|()| left)
     })?;
+    linker.func_wrap(
+        "botmark",
+        "crash",
+        |caller: Caller<'_, State<H>>, at: u32, length: u32| {
+            serve(caller, at, length, |_, report| Err::<(), _>(super::command::reported(report)))
+        },
+    )?;
     Ok(())
 }
 

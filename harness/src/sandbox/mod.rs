@@ -1,6 +1,7 @@
 //! wasmtime: load a module, make a fresh instance, call it with bytes under a budget, and say what
 //! went wrong. It knows nothing of games, and nothing else knows of wasmtime.
 
+mod command;
 mod excess;
 mod failure;
 mod guest;
@@ -18,13 +19,14 @@ use anyhow::anyhow;
 use wasmtime::{Config, Enabled, Engine, InstanceAllocationStrategy, PoolingAllocationConfig};
 
 pub use botmark_sdk::wire::ABI;
+pub use command::{Budget, CRASHED, Exit};
 pub use excess::{MODULE_BYTES, excess};
 pub use failure::ModuleFailure;
 pub use guest::{Guest, Linked};
 pub use halt::Halt;
 pub use host::{GUESTS_PER_THREAD, Host, protocol_fault};
 pub use trace::Trace;
-pub use wasi::{Folder, World};
+pub use wasi::{Contents, Folder, World};
 
 use crate::base::cache::Cache;
 use crate::base::digest::hash;
@@ -40,6 +42,8 @@ const MOST_CALLS: usize = 64;
 
 pub struct Sandbox {
     engine: OnceLock<Result<Engine, String>>,
+    /// Has a deeper stack and no pool.
+    command_engine: OnceLock<Result<Engine, String>>,
     cache: Arc<Cache>,
 }
 
@@ -52,7 +56,7 @@ pub struct Compiled {
 
 impl Sandbox {
     pub fn new(cache: Arc<Cache>) -> Self {
-        Self { engine: OnceLock::new(), cache }
+        Self { engine: OnceLock::new(), command_engine: OnceLock::new(), cache }
     }
 
     /// Whether guests can run on this machine.
@@ -61,7 +65,22 @@ impl Sandbox {
     }
 
     pub fn compile(&self, wasm: &[u8]) -> anyhow::Result<Compiled> {
-        let (engine, hash): (_, Arc<str>) = (self.engine()?.clone(), hash(wasm).into());
+        self.compile_for(self.engine()?, wasm)
+    }
+
+    /// A program with a `main`, for [`Linked::run_command`].
+    pub fn command<H: Host>(&self, wasm: &[u8]) -> anyhow::Result<Linked<H>> {
+        let engine = self.command_engine.get_or_init(|| {
+            let mut config = config();
+            config.max_wasm_stack(command::CALL_STACK).async_stack_size(command::CALL_STACK);
+            Engine::new(&config).map_err(|error| format!("{error:#}"))
+        });
+        let engine = engine.as_ref().map_err(|cause| anyhow!("cannot start wasmtime: {cause}"))?;
+        self.compile_for(engine, wasm)?.link()
+    }
+
+    fn compile_for(&self, engine: &Engine, wasm: &[u8]) -> anyhow::Result<Compiled> {
+        let (engine, hash): (_, Arc<str>) = (engine.clone(), hash(wasm).into());
         let mut settings = std::hash::DefaultHasher::new();
         std::hash::Hash::hash(&engine.precompile_compatibility_hash(), &mut settings);
         let settings = std::hash::Hasher::finish(&settings).to_le_bytes();

@@ -52,7 +52,11 @@ impl Author {
     pub fn root<'a>(&self, exercise: &'a Exercise, sources: &Sources) -> Option<&'a str> {
         let usual = KINDS.iter().find(|kind| kind.name == exercise.kind_name);
         let usual = usual.filter(|_| self.role == Role::Template).map(|kind| kind.file);
-        [exercise.file.as_str()].into_iter().chain(usual).find(|file| sources.contains_key(*file))
+        let own = exercise.root(sources).unwrap_or_default();
+        own.into_iter()
+            .chain(exercise.roots.iter().map(String::as_str))
+            .chain(usual)
+            .find(|file| sources.contains_key(*file))
     }
 }
 

@@ -18,5 +18,9 @@ if [[ '{targets}' == *wasi* ]]; then
 fi
 
 chmod +x "$root/source/botmark"
+if [[ "$("$root/source/botmark" --course "$root/source/course" doctor || true)" == *"need clang"* ]]; then
+    apt-get update
+    apt-get install -y clang-19 lld-19 wasi-libc libc++{,abi}-19-dev-wasm32 libclang-rt-19-dev-wasm32
+fi
 # Fails now, rather than on a student's hand-in, if botmark cannot run in this image.
 "$root/source/botmark" --course "$root/source/course" doctor

@@ -77,6 +77,27 @@ fn a_fault_shows_the_transcript_up_to_its_line() {
 }
 
 #[test]
+fn in_a_new_course_the_rust_books_input_and_output_work() {
+    if !crate::support::has_wasi("Nim on stdin and stdout") {
+        return;
+    }
+    let book =
+        "{ let mut line = String::new(); std::io::stdin().read_line(&mut line).unwrap(); line }";
+    let write = |text: String| {
+        text.replace("println!(\"Sticks", "write!(std::io::stdout(), \"Sticks")
+            + "use std::io::Write;"
+    };
+    let by_stdin = reference_but("read_line()", book);
+    for source in [write(by_stdin.clone()), by_stdin, write(template("solution/nim.rs"))] {
+        let course = Scratch::empty();
+        course.write("assignment.toml", format!("format = 2\nseed = 7\n{GAMES}"));
+        course.write("nim.rs", source);
+        let exercise = course.run(&["test", "nim.rs", "--json"]).json()["exercises"][0].take();
+        assert_eq!(exercise["absolute"], 100.0, "{exercise:#}");
+    }
+}
+
+#[test]
 fn reading_stdin_gets_a_hint_and_its_line() {
     let through_stdin = "std::io::stdin().lines().next().unwrap_or(Ok(String::new())).unwrap()";
     for (source, line) in [

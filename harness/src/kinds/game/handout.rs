@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Game;
 use super::folder::{compiled_paths, pack};
 use super::modules::RULES;
-use crate::exercise::{Handout, Runner, fill_in};
+use crate::exercise::{Handout, Prepared, Runner, fill_in};
 use crate::language::rust::{Library, Package};
 
 impl Game {
@@ -75,9 +75,10 @@ impl Handout for Game {
         self.released().into_iter().chain(secret).collect()
     }
 
-    fn compiled(&self, runner: &Runner) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
+    fn prepare(&self, runner: &Runner) -> anyhow::Result<Prepared> {
         let modules = compiled_paths(&self.settings).zip(self.workshop(runner).for_kit()?);
-        modules.map(|(path, module)| Ok((path, pack(&module)?))).collect()
+        let files = modules.map(|(path, module)| Ok((path, pack(&module)?)));
+        Ok(Prepared { files: files.collect::<anyhow::Result<_>>()?, ..Prepared::default() })
     }
 
     fn own_crates(&self, file: &str) -> Vec<Library> {

@@ -67,8 +67,8 @@ fn load(setup: &Setup, smart: bool) -> Result<Box<dyn Kind>, InputError> {
 
 impl Nim {
     fn limits(&self) -> Limits {
-        let Settings { fuel, memory_mib, output_kib, .. } = *self.settings;
-        Limits { fuel, memory_mib, output_kib }
+        let Settings { fuel, memory_mib, output_kib, std_io, .. } = *self.settings;
+        Limits { fuel, memory_mib, output_kib, has_streams: std_io }
     }
 
     /// Hears a phrase in other words only if the program's games then make more sense, so that
@@ -127,7 +127,7 @@ fn blame_stdin(games: &mut [PlayedGame], files: &Sources) {
 
 impl Builder for Nim {
     fn build(&self, runner: &Runner, file: &str, sources: &Sources) -> anyhow::Result<Build> {
-        console::build(runner, file, sources)
+        console::build(runner, file, sources, self.settings.std_io)
     }
 }
 
@@ -146,7 +146,9 @@ impl Referee for Nim {
         let play = |number| Ok(self.play(&module, &reader, runner.seed, number)?.0);
         let games = (0..self.settings.games).into_par_iter().map(play);
         let mut games: Vec<PlayedGame> = games.collect::<anyhow::Result<_>>()?;
-        blame_stdin(&mut games, &program.files);
+        if !self.settings.std_io {
+            blame_stdin(&mut games, &program.files);
+        }
         Ok(Performance::weighing(score::judge(&games, self.smart, &self.settings.piles())))
     }
 
@@ -205,6 +207,6 @@ impl Handout for Nim {
     }
 
     fn package(&self, _: &str) -> Option<Package> {
-        Some(Package { is_program: true, ..Package::default() })
+        Some(Package { is_program: true, uses_streams: self.settings.std_io, ..Package::default() })
     }
 }

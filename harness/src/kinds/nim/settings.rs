@@ -22,6 +22,8 @@ pub struct Settings {
     pub memory_mib: usize,
     #[serde(deserialize_with = "whole::<1, 16_384, _, _>")]
     pub output_kib: usize,
+    /// Whether `std::io::stdin` and `stdout` work.
+    pub std_io: bool,
     /// The smallest first pile, and the largest.
     pub pile: [i64; 2],
     pub phrases: Phrases,

@@ -1,11 +1,17 @@
 //! What every language's quality metrics share.
 
+pub mod naming;
+pub mod prices;
 pub mod prose;
+pub mod repetition;
 mod thresholds;
 
 pub use thresholds::Thresholds;
 
 use crate::results::{Finding, Metric, Quality};
+
+/// Of Rust, C and C++.
+pub const METRICS: [&str; 6] = ["layout", "commenting", "names", "parameters", "size", "nesting"];
 
 /// Findings listed for one metric; one more sums up the rest.
 pub const LISTED: usize = 20;

@@ -25,6 +25,8 @@ pub struct Package {
     pub manifest: Option<Manifest>,
     /// `None` if it takes the course's crates, and the target that goes with them.
     pub target: Option<Target>,
+    /// Whether work may be built for WASI, whatever `target` says.
+    pub uses_streams: bool,
     /// The course's crates that it may use.
     pub libraries: Vec<Library>,
 }
@@ -52,6 +54,7 @@ impl Default for Package {
             sample_test: None,
             libraries: Vec::new(),
             home: None,
+            uses_streams: false,
             manifest: None,
             target: None,
         }

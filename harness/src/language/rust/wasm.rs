@@ -1,8 +1,6 @@
 //! What compiled Rust says of its source, once names, comments and layout are gone.
 
-use std::collections::BTreeSet;
-
-use wasmparser::{DataKind, KnownCustom, Linking, Operator, Parser, Payload, SymbolInfo, TypeRef};
+use wasmparser::{DataKind, Operator, Parser, Payload};
 
 use crate::base::digest::Digest;
 
@@ -40,47 +38,9 @@ fn erase_places(data: &mut [u8], address: usize) {
     }
 }
 
-/// The opcodes, each as one character, of the functions that the crate `own` defines in an unlinked
-/// `object`. What moves a value in or out of a local is left out, as it changes with any edit.
+/// The opcodes of the functions that the crate `own` defines in an unlinked `object`.
 pub fn own_opcodes(object: &[u8], own: &str) -> wasmparser::Result<String> {
-    let (mut imported, mut bodies, mut wanted) = (0, Vec::new(), BTreeSet::new());
-    for payload in Parser::new(0).parse_all(object) {
-        match payload? {
-            Payload::ImportSection(imports) => {
-                for import in imports.into_imports() {
-                    imported += u32::from(matches!(import?.ty, TypeRef::Func(_)));
-                }
-            }
-            Payload::CodeSectionEntry(body) => bodies.push(body),
-            Payload::CustomSection(section) => {
-                let KnownCustom::Linking(parts) = section.as_known() else { continue };
-                for part in parts {
-                    let Linking::SymbolTable(symbols) = part? else { continue };
-                    for symbol in symbols {
-                        if let SymbolInfo::Func { index, name: Some(name), .. } = symbol? {
-                            wanted.extend(is_written_in(own, name).then_some(index));
-                        }
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-    let mut opcodes = String::new();
-    for (_, body) in (imported..).zip(bodies).filter(|(index, _)| wanted.contains(index)) {
-        for operator in body.get_operators_reader()?.into_iter_with_offsets() {
-            match operator? {
-                (
-                    Operator::LocalGet { .. }
-                    | Operator::LocalSet { .. }
-                    | Operator::LocalTee { .. },
-                    _,
-                ) => {}
-                (_, at) => opcodes.push(char::from(object[at])),
-            }
-        }
-    }
-    Ok(opcodes)
+    crate::language::opcodes::of(object, |symbol| is_written_in(own, symbol))
 }
 
 /// Whether a mangled `symbol` is the crate's, and not a library's or one that a macro derives.

@@ -87,7 +87,10 @@ impl<'a> AnswerView<'a> {
         let has_hidden_cases = stored.iter().any(|case| case.hidden);
         let cases = cases(stored, attachments.map_or(&[], |it| &it.clips), hidden);
         let absolute = if cases.len() < stored.len() {
-            Some(weighted_mean(cases.iter().filter_map(|case| Some((case.score?, case.weight)))))
+            // A problem's samples weigh nothing beside its secret cases.
+            let has_weight = cases.iter().any(|case| case.weight > 0.0);
+            let weight = |case: &CaseView| if has_weight { case.weight } else { 1.0 };
+            Some(weighted_mean(cases.iter().filter_map(|case| Some((case.score?, weight(case))))))
         } else {
             performance.and_then(|performance| performance.absolute)
         };

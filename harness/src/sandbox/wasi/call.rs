@@ -39,7 +39,10 @@ impl Call<'_> {
             "clock_time_get" => Ok(self.memory.write_words(c, &[self.time(a)])?),
             "poll_oneoff" => self.sleep(a, b, c, d),
             "random_get" => self.random(a, b),
-            "proc_exit" => Err(exited(a).into()),
+            "proc_exit" => {
+                self.wasi.exit_code = Some(a as i32);
+                Err(exited(a).into())
+            }
             "fd_read" => self.transfer(a, (b, c), d, Self::read),
             "fd_write" => self.transfer(a, (b, c), d, Self::write),
             "fd_seek" => self.seek(a, b as i64, c, d),

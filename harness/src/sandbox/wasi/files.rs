@@ -151,10 +151,9 @@ impl Call<'_> {
             return self.read_input(at, length);
         }
         let file = self.wasi.descriptors.file(descriptor, MAY_READ)?;
-        let rest = self.wasi.world.folder.bytes(file.number).get(file.position as usize..);
-        let rest = rest.unwrap_or_default();
-        let count = length.min(rest.len() as u64);
-        self.memory.write(at, &rest[..count as usize])?;
+        let (contents, into) =
+            (self.wasi.world.folder.contents(file.number), self.memory.slice(at, length)?);
+        let count = contents.read_at(file.position, into).map_err(Stop::Machine)? as u64;
         file.position += count;
         self.pay_for_bytes(count)?;
         Ok(count)
@@ -168,7 +167,7 @@ impl Call<'_> {
         let (bytes, folder) = (self.memory.slice(at, length)?, &mut self.wasi.world.folder);
         let file = self.wasi.descriptors.file(descriptor, MAY_WRITE)?;
         if file.flags & APPEND != 0 {
-            file.position = folder.bytes(file.number).len() as u64;
+            file.position = folder.contents(file.number).length();
         }
         let (contents, made) = folder.edit(file.number, file.position.saturating_add(length))?;
         contents[file.position as usize..][..bytes.len()].copy_from_slice(bytes);
@@ -179,7 +178,7 @@ impl Call<'_> {
 
     pub fn seek(&mut self, descriptor: u64, by: i64, whence: u64, out: u64) -> Result<(), Stop> {
         let file = self.wasi.descriptors.file(descriptor, 0)?;
-        let starts = [0, file.position, self.wasi.world.folder.bytes(file.number).len() as u64];
+        let starts = [0, file.position, self.wasi.world.folder.contents(file.number).length()];
         let position = starts.get(whence as usize).and_then(|start| start.checked_add_signed(by));
         file.position = position.ok_or(Errno::Invalid)?;
         Ok(self.memory.write_words(out, &[file.position])?)
@@ -222,7 +221,7 @@ impl Call<'_> {
     fn describe(&mut self, node: Option<Node>, out: u64) -> Result<(), Stop> {
         let (inode, kind) = node.map_or((0, STREAM), identify);
         let size = match node {
-            Some(Node::File(number)) => self.wasi.world.folder.bytes(number).len() as u64,
+            Some(Node::File(number)) => self.wasi.world.folder.contents(number).length(),
             _ => 0,
         };
         Ok(self.memory.write_words(out, &[0, inode, kind, 1, size, EPOCH, EPOCH, EPOCH])?)

@@ -1,6 +1,9 @@
-//! A guest's files. They are in memory, and shared with other guests until they are written.
+//! A guest's files. They are shared with other guests until they are written, and then in memory.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::Errno;
@@ -16,12 +19,53 @@ pub(super) enum Node {
     File(usize),
 }
 
+/// A file that a guest is given.
+#[derive(Debug, Clone)]
+pub enum Contents {
+    InMemory(Arc<Vec<u8>>),
+    /// Read as the guest asks, and never written.
+    OnDisk {
+        path: Arc<Path>,
+        length: u64,
+    },
+}
+
+impl Contents {
+    pub fn length(&self) -> u64 {
+        match self {
+            Self::InMemory(bytes) => bytes.len() as u64,
+            Self::OnDisk { length, .. } => *length,
+        }
+    }
+
+    /// Fills `into` from `position`, as far as the file goes. Says how far that was.
+    pub fn read_at(&self, position: u64, into: &mut [u8]) -> io::Result<usize> {
+        let count = self.length().saturating_sub(position).min(into.len() as u64) as usize;
+        match self {
+            _ if count == 0 => {}
+            Self::InMemory(bytes) => {
+                into[..count].copy_from_slice(&bytes[position as usize..][..count]);
+            }
+            Self::OnDisk { path, .. } => {
+                let read = File::open(path).and_then(|mut file| {
+                    file.seek(SeekFrom::Start(position))?;
+                    file.read_exact(&mut into[..count])
+                });
+                read.map_err(|it| {
+                    io::Error::other(format!("cannot read {}: {it}", path.display()))
+                })?;
+            }
+        }
+        Ok(count)
+    }
+}
+
 /// Paths are relative to the top, which is the empty one.
 #[derive(Debug, Clone, Default)]
 pub struct Folder {
     /// By the path of the folder that holds it, and its name there.
     nodes: BTreeMap<(String, String), Node>,
-    contents: Vec<Arc<Vec<u8>>>,
+    contents: Vec<Contents>,
     new_bytes: u64,
     new_names: usize,
 }
@@ -33,6 +77,10 @@ fn key(path: &str) -> (String, String) {
 
 impl Folder {
     pub fn holding<'a>(files: impl IntoIterator<Item = (&'a str, Arc<Vec<u8>>)>) -> Self {
+        Self::of(files.into_iter().map(|(path, bytes)| (path, Contents::InMemory(bytes))))
+    }
+
+    pub fn of<'a>(files: impl IntoIterator<Item = (&'a str, Contents)>) -> Self {
         let mut folder = Self::default();
         for (path, bytes) in files {
             let above = path.match_indices('/').map(|(slash, _)| key(&path[..slash]));
@@ -41,6 +89,13 @@ impl Folder {
             folder.contents.push(bytes);
         }
         folder
+    }
+
+    /// What a guest wrote at `path`.
+    pub fn written(&self, path: &str) -> Option<&[u8]> {
+        let Ok(Node::File(file)) = self.find(path) else { return None };
+        let Contents::InMemory(bytes) = &self.contents[file] else { return None };
+        Some(bytes)
     }
 
     pub(super) fn find(&self, path: &str) -> Result<Node, Errno> {
@@ -65,7 +120,7 @@ impl Folder {
         }
         self.new_names += 1;
         let node = if is_folder { Node::Folder } else { Node::File(self.contents.len()) };
-        self.contents.extend((!is_folder).then(Arc::default));
+        self.contents.extend((!is_folder).then(|| Contents::InMemory(Arc::default())));
         self.nodes.insert(key(path), node);
         Ok(node)
     }
@@ -99,13 +154,15 @@ impl Folder {
         Ok(())
     }
 
-    pub(super) fn bytes(&self, file: usize) -> &[u8] {
+    pub(super) fn contents(&self, file: usize) -> &Contents {
         &self.contents[file]
     }
 
     /// A file to change, at least `length` long, and how many bytes had to be made for that.
     pub(super) fn edit(&mut self, file: usize, length: u64) -> Result<(&mut Vec<u8>, u64), Errno> {
-        let contents = &mut self.contents[file];
+        let Contents::InMemory(contents) = &mut self.contents[file] else {
+            return Err(Errno::ReadOnly);
+        };
         let old = contents.len() as u64;
         // The world that this guest's was cloned from holds each given file, so this repeats.
         let copied = if Arc::strong_count(contents) > 1 { old } else { 0 };
@@ -130,7 +187,8 @@ mod tests {
         let mut own = given.clone();
         own.edit(0, 4).unwrap().0[3] = b'!';
         own.rename("data/a.txt", "b").unwrap();
-        assert_eq!((given.bytes(0), own.bytes(0)), (&b"one"[..], &b"one!"[..]));
+        assert_eq!(given.written("data/a.txt").unwrap(), b"one");
+        assert_eq!(own.written("b").unwrap(), b"one!");
         assert_eq!(Vec::from_iter(own.entries("")), [("b", Node::File(0)), ("data", Node::Folder)]);
         assert_eq!(own.create("b/c", false), Err(Errno::NotFolder));
         assert_eq!(own.rename("data", "data/inside"), Err(Errno::Invalid));

@@ -10,7 +10,7 @@ mod process;
 
 use wasmtime::{Caller, Linker, Module, Trap, Val, ValType, format_err};
 
-pub use folder::Folder;
+pub use folder::{Contents, Folder};
 
 use super::Host;
 use super::imports::{FUEL_PER_CALL, State};
@@ -35,7 +35,9 @@ pub struct World {
 /// One instance's world, as the guest has left it.
 #[derive(Default)]
 pub(super) struct Wasi {
-    world: World,
+    pub world: World,
+    /// What the guest gave to `exit`.
+    pub exit_code: Option<i32>,
     descriptors: Descriptors,
     /// Input that the host has given, and how much of it the guest has read.
     input: (Vec<u8>, usize),
@@ -79,6 +81,7 @@ enum Errno {
     NotFolder = 54,
     NotEmpty = 55,
     Unsupported = 58,
+    ReadOnly = 69,
     NotSeekable = 70,
 }
 
@@ -87,6 +90,8 @@ enum Stop {
     Errno(Errno),
     OutOfFuel,
     Fault(Box<Fault>),
+    /// A file on disk could not be read, which is not the guest's doing.
+    Machine(std::io::Error),
 }
 
 impl From<Errno> for Stop {
@@ -142,6 +147,7 @@ fn serve<H: Host>(
         Ok(()) => Ok(0),
         Err(Stop::Errno(errno)) => Ok(errno as i32),
         Err(Stop::OutOfFuel) => Err(Trap::OutOfFuel.into()),
+        Err(Stop::Machine(error)) => Err(error.into()),
         Err(Stop::Fault(why)) => {
             *fault = Some(*why);
             Err(format_err!("the guest was stopped"))

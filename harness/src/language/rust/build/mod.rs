@@ -1,6 +1,5 @@
 //! Students' Rust to wasm: bare rustc on a staged copy, confined, limited and cached by content.
 
-mod confine;
 mod crates;
 mod diagnostics;
 mod mistakes;
@@ -18,7 +17,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use anyhow::{Context, anyhow};
 use serde::{Deserialize, Serialize};
 
-pub use confine::isolation;
+pub use crate::language::confine::isolation;
 pub use crates::Crates;
 pub use sdk::built_in_sdk;
 pub use toolchain::{TARGET, Target, Toolchain};
@@ -28,6 +27,7 @@ use crate::base::blob::Blobs;
 use crate::base::cache::Cache;
 use crate::base::digest::Digest;
 use crate::base::{Sources, timings};
+use crate::language::confine;
 use crate::results::{CompileError, Fault};
 use prebuilt::Prebuilt;
 use project::Project;
@@ -63,6 +63,8 @@ pub enum Product {
     Library,
     /// A module in which rustc lists the `#[test]`s, as it does for `cargo test`.
     Tests,
+    /// A command with a `fn main`, which prints through `std` alone.
+    Command,
 }
 
 impl<'a> Recipe<'a> {

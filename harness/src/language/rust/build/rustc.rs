@@ -134,6 +134,7 @@ fn run(
         Product::Module => "--crate-type=cdylib",
         Product::Library => "--crate-type=rlib",
         Product::Tests => "--test",
+        Product::Command => "--crate-type=bin",
     };
     rustc.args(["--crate-name", recipe.crate_name, "--edition", recipe.edition]);
     rustc.args([crate_type, "--error-format=json", "-Funsafe_code"]);

@@ -31,7 +31,7 @@ impl Stage {
         }
         for (path, text) in recipe.sources.iter().filter(|(path, _)| is_plain(path)) {
             let mut text = vetted(path, text);
-            if path == recipe.root {
+            if path == recipe.root && recipe.product != super::Product::Command {
                 text += "\n#[macro_use] extern crate botmark_print; __botmark_print_used!();\n";
                 text += &recipe.appended;
             }

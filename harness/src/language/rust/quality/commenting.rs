@@ -4,20 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Source;
 use super::outline::{Item, ItemKind};
-use super::repetition::{self, Wording};
 use super::tokens::Comment;
-use super::usage::{ItemId, TRIVIAL};
+use super::usage::ItemId;
+use crate::language::quality::prices::{
+    MOST_SHARES, POINTS_FOR_HEADERS, POINTS_PER_DEAD_CODE, SHORT_HELPER, TRIVIAL,
+};
+use crate::language::quality::repetition::{self, Wording};
 use crate::language::quality::{Deduction, prose};
 
-/// The 100 points are split among at most this many comments, so a missing one always costs.
-const MOST_SHARES: f64 = 25.0;
 /// The part of a share that goes with a private or trivial item, about which there is less to say.
 const MINOR_SHARE: f64 = 0.25;
-/// A private function of at most this many statements can speak for itself.
-const SHORT_HELPER: usize = 8;
-/// Split among the files.
-const POINTS_FOR_HEADERS: f64 = 10.0;
-const POINTS_PER_DEAD_CODE: f64 = 3.0;
 
 /// Read of the comment on a `mod`, which every file of that name shares.
 const MODULE_DOC_BYTES: usize = 2000;
@@ -137,16 +133,7 @@ impl<'a> Subject<'_, 'a> {
 
     /// What is wrong with its comment, as yet with no price.
     fn fault(&self, repeated: bool) -> Option<Deduction<'a>> {
-        let Wording { words, news, .. } = &self.comment;
-        let fault = if words.is_empty() {
-            "has no comment with words in it"
-        } else if news.is_empty() || news.len() == 1 && words.len() < 3 {
-            "has a comment that adds nothing to its name"
-        } else if repeated {
-            "has a comment that is repeated elsewhere"
-        } else {
-            return None;
-        };
+        let fault = self.comment.fault(repeated)?;
         Some(match self.item {
             Some(item) => self.source.deduct(
                 item.line,

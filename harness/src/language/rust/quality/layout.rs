@@ -7,14 +7,11 @@ use unicode_width::UnicodeWidthStr;
 
 use super::Source;
 use super::tokens::{Kind, Lexed, Token};
+use crate::language::quality::prices::{
+    COLUMNS_PER_CHARGE, MOST_FOR_A_LONG_LINE, POINTS_PER_CROWDED_STATEMENT, POINTS_PER_LINE,
+};
 use crate::language::quality::{Deduction, Thresholds};
 
-const POINTS_PER_LINE: f64 = 3.0;
-const POINTS_PER_CROWDED_STATEMENT: f64 = 6.0;
-/// A long line is charged once for every so many columns past the limit.
-const COLUMNS_PER_CHARGE: usize = 20;
-/// A table of data on one line must not pass for a program that cannot be read.
-const MOST_FOR_A_LONG_LINE: f64 = 30.0;
 const TAB_WIDTH: usize = 4;
 
 /// An open bracket, or the file itself.

@@ -11,8 +11,6 @@ mod names;
 mod nesting;
 mod outline;
 mod parameters;
-mod prices;
-mod repetition;
 mod size;
 mod syntax;
 #[cfg(test)]
@@ -31,10 +29,9 @@ pub use names::says_nothing;
 pub use syntax::{check_depth, same_tokens, with_syntax};
 use tokens::Lexed;
 
-use crate::language::quality::{Deduction, Thresholds, tally};
+use crate::language::quality::{Deduction, METRICS, Thresholds, prices, tally};
 use crate::results::Quality;
 
-const METRICS: [&str; 6] = ["layout", "commenting", "names", "parameters", "size", "nesting"];
 /// Marks the files that rustc compiled. Both maps go from path to text.
 pub fn measure(
     files: &BTreeMap<String, String>,

@@ -1,9 +1,8 @@
 //! Nesting depth of branches, loops and closures.
 
 use super::Source;
+use crate::language::quality::prices::POINTS_PER_BRANCH;
 use crate::language::quality::{Deduction, Thresholds};
-
-const POINTS_PER_BRANCH: f64 = 10.0;
 
 pub(super) fn judge<'a>(source: &Source<'a>, thresholds: &Thresholds) -> Vec<Deduction<'a>> {
     let limit = thresholds.max_nesting;

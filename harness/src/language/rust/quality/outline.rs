@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+pub use crate::language::quality::naming::Role;
+
 /// The named and measurable parts of a file, test code aside.
 #[derive(Default)]
 pub struct Outline {
@@ -54,19 +56,6 @@ pub struct Item {
     pub statements: usize,
     /// The type whose `impl` it is in.
     pub owner: Option<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// A variable, visible over so many statements.
-    Variable(usize),
-    Field,
-    /// A function, a module or a macro.
-    Function,
-    /// A type, a trait or a variant.
-    Type,
-    Constant,
-    Generic,
 }
 
 /// A name, where it is declared.

@@ -1,9 +1,8 @@
 //! Parameters per function.
 
 use super::Source;
+use crate::language::quality::prices::POINTS_PER_PARAMETER;
 use crate::language::quality::{Deduction, Thresholds};
-
-const POINTS_PER_PARAMETER: f64 = 10.0;
 
 /// How many parameters a pattern stands for: `(a, b, c): (u8, u8, u8)` is three.
 pub fn count(pattern: &syn::Pat) -> usize {

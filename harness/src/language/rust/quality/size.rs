@@ -4,11 +4,8 @@ use std::ops::{AddAssign, Range, Sub};
 
 use super::Source;
 use super::tokens::{CONTROL, Kind, Lexed};
+use crate::language::quality::prices::{POINTS_PER_STATEMENT, WORDS_PER_STATEMENT};
 use crate::language::quality::{Deduction, Thresholds};
-
-const POINTS_PER_STATEMENT: f64 = 2.0;
-/// Keeps one enormous expression from passing as one statement.
-const WORDS_PER_STATEMENT: usize = 8;
 
 /// An amount of code.
 #[derive(Clone, Copy, Default)]

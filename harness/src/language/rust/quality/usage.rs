@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Source;
 use super::outline::{Item, ItemKind};
 use super::tokens::{Kind, Lexed, Token};
+use crate::language::quality::prices::TRIVIAL;
 use crate::language::quality::prose::listed;
 
-/// A function of at most this many statements is trivial.
-pub const TRIVIAL: usize = 3;
 const STANDARD_METHODS: &str = "add as_ref clone cmp default deref drop eq fmt from from_str hash \
     index into_iter next partial_cmp try_from";
 

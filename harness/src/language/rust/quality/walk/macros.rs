@@ -6,9 +6,9 @@ use syn::punctuated::Punctuated;
 use syn::visit::Visit;
 
 use super::{Heading, Walker, clipped};
+use crate::language::quality::prices::TRIVIAL;
 use crate::language::rust::quality::outline::{ItemKind, Role, Signature};
 use crate::language::rust::quality::tokens::CONTROL;
-use crate::language::rust::quality::usage::TRIVIAL;
 
 /// Stands in for `$name`, so that a rule's body parses as code.
 pub const METAVARIABLE: &str = "__metavariable";

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToSnakeCase;
 
-use super::names::is_number_type;
+use super::naming::is_number_type;
 use crate::language::quality::prose;
 
 /// So many comments that differ only in numbers and their items' names are a template.
@@ -17,10 +17,10 @@ pub struct Wording<'s> {
     name: &'s str,
     /// Whether it is an item's, and its text. A file may share its summary with its one item.
     exact: (bool, String),
-    pub words: Vec<String>,
+    words: Vec<String>,
     /// The words that are not part of the name.
     template: Vec<String>,
-    pub news: BTreeSet<String>,
+    news: BTreeSet<String>,
     /// It has an example that uses its item.
     has_example: bool,
 }
@@ -36,6 +36,17 @@ impl<'s> Wording<'s> {
             has_example: comment.split("```").skip(1).step_by(2).any(|code| code.contains(name)),
             words,
             template,
+        }
+    }
+
+    /// What is wrong with it, in words that follow its item's name.
+    pub fn fault(&self, is_repeated: bool) -> Option<&'static str> {
+        if self.words.is_empty() {
+            Some("has no comment with words in it")
+        } else if self.news.is_empty() || self.news.len() == 1 && self.words.len() < 3 {
+            Some("has a comment that adds nothing to its name")
+        } else {
+            is_repeated.then_some("has a comment that is repeated elsewhere")
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What the operating system lets rustc do with a student's source.
+//! What the operating system lets a compiler do with a student's source.
 
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
@@ -33,8 +33,18 @@ pub fn isolation() -> bool {
 
 /// Limits `command`, and where the kernel can, shows it only system libraries, `readable` and
 /// `writable`. Says whether it could.
-#[cfg(unix)]
 pub fn confine(command: &mut Command, readable: &[&Path], writable: &Path) -> bool {
+    confine_to(command, readable, writable, FILE_BYTES)
+}
+
+/// [`confine`], with another limit on the size of a file.
+#[cfg(unix)]
+pub fn confine_to(
+    command: &mut Command,
+    readable: &[&Path],
+    writable: &Path,
+    file_bytes: u64,
+) -> bool {
     use std::os::unix::process::CommandExt;
 
     let rules = landlock_rules(readable, writable);
@@ -42,6 +52,7 @@ pub fn confine(command: &mut Command, readable: &[&Path], writable: &Path) -> bo
     let parent = process::getpid();
     let enter = move || {
         for &(resource, most, _) in LIMITS {
+            let most = if resource == Resource::Fsize { file_bytes } else { most };
             // The soft limit comes first, so that the signal says why the compiler ended.
             let grace = if resource == Resource::Cpu { 5 } else { 0 };
             set(resource, most, most + grace)?;
@@ -55,7 +66,7 @@ pub fn confine(command: &mut Command, readable: &[&Path], writable: &Path) -> bo
 }
 
 #[cfg(not(unix))]
-pub fn confine(_: &mut Command, _: &[&Path], _: &Path) -> bool {
+pub fn confine_to(_: &mut Command, _: &[&Path], _: &Path, _: u64) -> bool {
     false
 }
 

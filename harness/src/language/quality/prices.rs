@@ -1,6 +1,27 @@
-//! What makes the same fault cost more in one program than in another.
+//! What each fault costs, and what makes it cost more in one program than in another.
 
 use crate::language::quality::Deduction;
+
+pub const POINTS_PER_LINE: f64 = 3.0;
+pub const POINTS_PER_CROWDED_STATEMENT: f64 = 6.0;
+/// A long line is charged once for every so many columns past the limit.
+pub const COLUMNS_PER_CHARGE: usize = 20;
+/// A table of data on one line must not pass for a program that cannot be read.
+pub const MOST_FOR_A_LONG_LINE: f64 = 30.0;
+/// The 100 points are split among at most this many comments, so a missing one always costs.
+pub const MOST_SHARES: f64 = 25.0;
+/// A private function of at most this many statements can speak for itself.
+pub const SHORT_HELPER: usize = 8;
+/// Split among the files.
+pub const POINTS_FOR_HEADERS: f64 = 10.0;
+pub const POINTS_PER_DEAD_CODE: f64 = 3.0;
+pub const POINTS_PER_PARAMETER: f64 = 10.0;
+pub const POINTS_PER_STATEMENT: f64 = 2.0;
+/// Keeps one enormous expression from passing as one statement.
+pub const WORDS_PER_STATEMENT: usize = 8;
+pub const POINTS_PER_BRANCH: f64 = 10.0;
+/// A function of at most this many statements is trivial.
+pub const TRIVIAL: usize = 3;
 
 /// A program pays full prices up to this many distinct statements, which is about 100 lines.
 const FULL_PRICE_STATEMENTS: usize = 50;
@@ -20,7 +41,7 @@ pub fn cap_by_layout<'a>(layout: &[Deduction<'a>], others: &mut [Vec<Deduction<'
         let points = lost(layout) - LEAD_OVER_LAYOUT - lost(faults);
         if points > 0.0 {
             let message = "the layout is too poor for a reader to follow this".to_owned();
-            let hint = "Run `cargo fmt`, and these points come back.";
+            let hint = "Run `cargo fmt` or `clang-format`, and these points come back.";
             faults.push(Deduction { points, message, hint, ..*first });
         }
     }

@@ -1,0 +1,224 @@
+//! C and C++, through the real clang. Without one, these say that they were skipped.
+
+use std::io::Write;
+
+use serde_json::Value;
+
+use crate::problem::{add_cases, course, tested, verdicts};
+use crate::support::{Ran, Scratch, has_wasi};
+
+fn lacks_clang() -> bool {
+    let course = course("languages = ['c']");
+    add_cases(&course, &[("1", 1)]);
+    let is_missing = course.run(&["doctor"]).stdout.contains("need clang");
+    if is_missing {
+        assert!(std::env::var_os("BOTMARK_TEST_ALL").is_none(), "clang is missing");
+        // Unlike `eprintln!`, this is shown for a test that passes.
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        writeln!(std::io::stderr(), "skipped {test}: it needs clang; see docs/problems.md").ok();
+    }
+    is_missing
+}
+
+fn numbered(count: u64) -> Scratch {
+    let course = course("fuel = 500_000_000\nmemory_mib = 64");
+    (1..=count).for_each(|n| add_cases(&course, &[(&format!("sample{n}"), n)]));
+    course
+}
+
+fn faults(exercise: &Value) -> Vec<String> {
+    let told = |case: &Value| {
+        let (fault, place) = (&case["fault"], &case["fault"]["place"]);
+        format!("{} {} {}", fault["message"], place["file"], place["line"]).replace('"', "")
+    };
+    exercise["cases"].as_array().unwrap().iter().map(told).collect()
+}
+
+#[test]
+fn without_clang_doctor_says_what_to_install_and_no_student_gets_a_zero() {
+    if !has_wasi("problems in Rust") {
+        return;
+    }
+    let course = numbered(1);
+    course.hand_in("a", "double.c", "int main() {}");
+    let run = |command| Ran::from(course.command(&[command]).env("BOTMARK_CLANG", "no-such-clang"));
+    run("doctor").exits(1).says("apt-get install clang-19");
+    run("grade");
+    assert_eq!(course.marks()["a"]["status"], "needs-attention");
+    course.write("assignment.toml", course.read("assignment.toml") + "languages = ['rust']");
+    run("doctor").exits(0);
+}
+
+#[test]
+fn the_template_passes_its_check_and_grades_alike_on_any_number_of_threads() {
+    if !has_wasi("problems in Rust") {
+        return;
+    }
+    if lacks_clang() {
+        return;
+    }
+    let course = Scratch::empty();
+    course.run(&["init", ".", "--template", "problem", "--seed", "1"]).exits(0);
+    course.run(&["check"]).exits(0).says("5 of 5 example submissions");
+    course.run(&["grade", "--jobs", "1"]).exits(0);
+    let marks = course.marks();
+    let scores = |id: &str| {
+        ["divisors", "order", "guess"].map(|it| &*marks[id][&format!("{it}_functionality")])
+    };
+    assert_eq!(scores("u1000001"), ["100.00"; 3]);
+    assert_eq!(scores("u1000002"), ["60.00", "0.00", "25.00"]);
+    assert_eq!(scores("u1000003"), ["60.00", "100.00", "0.00"]);
+    let first = course.results()["students"].clone();
+    let mut again = course.command(&["grade", "--jobs", "5"]);
+    Ran::from(again.env("BOTMARK_CACHE", course.path(".cache"))).exits(0);
+    assert_eq!(course.results()["students"], first);
+}
+
+#[test]
+fn a_crash_names_its_cause() {
+    if lacks_clang() {
+        return;
+    }
+    let source = "#include <bits/stdc++.h>
+        int down(int n) { volatile char pad[999]; pad[n % 9] = 1; return down(n + 1) + pad[0]; }
+        int *volatile nothing; volatile int zero;
+        int main() { int n; std::cin >> n;
+            if (n == 1) return *nothing;
+            assert(n != 2);
+            if (n == 3) return n / zero;
+            if (n == 4) return std::vector<int>().at(n);
+            if (n == 5) return (&zero)[n << 26];
+            if (n == 6) return down(0);
+            if (n == 7) nothing = new int[n << 24];
+            for (;;) {} }";
+    let wanted = [
+        "used a null pointer double.cpp 5",
+        "failed the assertion n != 2 double.cpp 6",
+        "divided by zero",
+        "threw an exception, which cannot be caught here: out_of_range",
+        "used an address outside its memory",
+        "overflowed its stack",
+        "needed more than its 64 MiB",
+        "used up its fuel",
+    ];
+    let found = faults(&tested(&numbered(8), "double.cpp", source));
+    assert!(
+        found.iter().zip(wanted).all(|(found, wanted)| found.starts_with(wanted)),
+        "{found:#?}"
+    );
+}
+
+#[test]
+fn what_contest_code_expects_of_gnu_works() {
+    if lacks_clang() {
+        return;
+    }
+    let course = numbered(2);
+    let gnu = "#include <bits/stdc++.h>\nusing namespace std;
+        int main(int, char **, char **) { ios::sync_with_stdio(false); long double n; cin >> n;
+            bitset<99> bits; bits[3] = bits[70] = 1;
+            assert(bits._Find_first() == 3 && bits._Find_next(3) == 70 && bits._Find_next(70) == 99);
+            ofstream(\"f\") << n * __gcd(4, 6) << ' ' << __lg(9); ifstream file(\"f\");
+            int twice, log; file >> twice >> log; assert(log == 3); cout << twice; }";
+    // With the whole library in view, this name would clash with `std::regex`.
+    let clash = "#include <cstdio>\nusing namespace std; int regex, large[12000000];
+        int main() { scanf(\"%d\", &regex); printf(\"%d\", 2 * regex + large[regex]); }";
+    for source in [gnu, clash] {
+        assert_eq!(verdicts(&tested(&course, "double.cpp", source)), "AC AC");
+    }
+}
+
+#[test]
+fn the_faster_streams_read_and_write_numbers_as_the_standard_says() {
+    if lacks_clang() {
+        return;
+    }
+    let source = r#"#include <bits/stdc++.h>
+        using namespace std;
+        template <class N> string read(const char *text) {
+            istringstream in(text); N n = 9; in >> n;
+            ostringstream out; out << n << ' ' << in.fail() << in.eof(); return out.str(); }
+        int main() {
+            assert(read<int>(" \n-2147483648") == "-2147483648 01");
+            assert(read<int>("2147483648 ") == "2147483647 10");
+            assert(read<long long>("-99999999999999999999x") == "-9223372036854775808 10");
+            assert(read<unsigned long long>("18446744073709551615,") == "18446744073709551615 00");
+            assert(read<unsigned>("+007") == "7 01" && read<int>("-x") == "0 10");
+            assert(read<int>(" ") == "9 11");
+            ostringstream out; out << setw(3) << 5 << hex << 255; assert(out.str() == "  5ff");
+            int n; cin.get(); cin.unget(); cin >> n; assert(getchar() == '\n');
+            cout << 2 * n / 10; printf("%d", 2 * n % 10); }"#;
+    let course = course("");
+    add_cases(&course, &[("sample", 21)]);
+    let exercise = tested(&course, "double.cpp", source);
+    assert_eq!(verdicts(&exercise), "AC", "{exercise:#}");
+}
+
+#[test]
+fn errors_are_on_their_lines_and_nothing_outside_can_be_seen() {
+    if lacks_clang() {
+        return;
+    }
+    let course = numbered(1);
+    let secret = course.path("secret.h");
+    course.write("secret.h", "int the_secret_is_here = ;");
+    let secret = secret.display();
+    let sorts =
+        "#include <algorithm>\nstruct S {} all[2];\nint main() { std::sort(all, all + 2); }";
+    for (file, source, line, said) in [
+        ("double.c", "int main() {\n  return x;\n}".to_owned(), 2, "undeclared identifier 'x'"),
+        (
+            "double.c",
+            "\nint f();\nint main() { return f(); }".to_owned(),
+            2,
+            "`f` is used but not defined",
+        ),
+        ("double.cpp", sorts.to_owned(), 3, "invalid operands"),
+        ("double.c", format!("#include \"{secret}\""), 1, "file not found"),
+        ("double.c", format!("char a[] = {{\n#embed \"{secret}\"\n}};"), 2, "file not found"),
+        (
+            "double.c",
+            format!("asm(\".incbin \\\"{secret}\\\"\");"),
+            1,
+            "inline assembly is disabled",
+        ),
+        (
+            "double.c",
+            format!("#if !__has_include(\"{secret}\")\n#error unseen\n#endif"),
+            2,
+            "unseen",
+        ),
+    ] {
+        course.hand_in("a", file, &source);
+        let mut test = course.command(&["test", "--json", &format!("submissions/a/{file}")]);
+        let ran = Ran::from(test.env("BOTMARK_NO_LANDLOCK", "1"));
+        let fault = ran.json()["exercises"][0]["compile_error"]["faults"][0].clone();
+        assert!(fault["message"].as_str().is_some_and(|it| it.contains(said)), "{}", ran.stdout);
+        assert_eq!(fault["place"], serde_json::json!({ "file": file, "line": line }));
+        assert!(!ran.stdout.contains("the_secret_is_here"));
+    }
+}
+
+#[test]
+fn headers_bring_their_sources_and_work_in_two_languages_needs_a_person() {
+    if lacks_clang() {
+        return;
+    }
+    let course = numbered(1);
+    let main = "#include <stdio.h>\n#include \"lib/twice.h\"
+        int main(void) { int n; scanf(\"%d\", &n); printf(\"%d\", twice(n)); }";
+    for id in ["a", "b"] {
+        course.hand_in(id, "double.c", main);
+        course.hand_in(id, "lib/twice.h", "int twice(int);");
+        course.hand_in(id, "lib/twice.c", "int twice(int n) { return 2 * n; }");
+    }
+    let starter =
+        "// Mine.\n#include <iostream>\nint main() { std::ios::sync_with_stdio(false); return 0; }";
+    course.hand_in("a", "double.cpp", starter);
+    course.hand_in("b", "double.cpp", "int main() { return 1; }");
+    course.run(&["grade"]);
+    let marks = course.marks();
+    assert_eq!(marks["a"]["double_functionality"], "100.00", "{marks:?}");
+    assert_eq!(marks["b"]["status"], "needs-attention");
+    assert!(marks["b"]["notes"].contains("both double.c and double.cpp"));
+}
