@@ -101,7 +101,7 @@ fn in_a_new_course_the_rust_books_input_and_output_work() {
 fn reading_stdin_gets_a_hint_and_its_line() {
     let through_stdin = "std::io::stdin().lines().next().unwrap_or(Ok(String::new())).unwrap()";
     for (source, line) in [
-        (template("submissions/u1000004/nim.rs"), 10),
+        (template("submissions/u1000004/nim.rs").replace("read_line()", through_stdin), 9),
         (reference_but("read_line()", through_stdin), 26),
     ] {
         let exercise = tested(&source);

@@ -81,7 +81,7 @@ fn the_nim_lab_goes_from_init_to_the_gradebook() {
 
     let ran = term.submit("nim.rs").exits(0).says("Delivered");
     assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
-    assert_eq!(term.finish("nim"), ["100.00", "100.00", "70.00", "10.00", "100.00"]);
+    assert_eq!(term.finish("nim"), ["100.00", "100.00", "70.00", "20.00", "100.00"]);
     assert_eq!(term.course.marks()[ID]["notes"], "");
 
     replace(&term.kit, "2999", "2001");

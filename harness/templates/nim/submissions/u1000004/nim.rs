@@ -1,13 +1,11 @@
-//! Nim, reading the keyboard in the way that the Rust book does.
+//! Nim, begun: the computer never moves, and every answer is trusted.
 
-use botmark_sdk::console::random_between;
+use botmark_sdk::console::{random_between, read_line};
 
 fn main() {
     let mut sticks = random_between(10, 100);
     while sticks > 1 {
         println!("Sticks left: {sticks}");
-        let mut line = String::new();
-        std::io::stdin().read_line(&mut line).expect("a line");
-        sticks -= line.trim().parse::<u32>().expect("a number");
+        sticks -= read_line().trim().parse::<u32>().expect("a number");
     }
 }
