@@ -177,6 +177,9 @@ fn grade_compares_when_asked_and_neither_marks_nor_feedback_change() {
 fn a_family_that_cooperates_only_with_its_accomplice_is_pointed_out() {
     let course =
         Scratch::course("[[exercise]]\nname = 'dealer'\nrounds = 20\nticks = 400\nheat_size = 7");
+    // A wanderer lives long enough here to make many deals with each family.
+    let friendly = fs::read(repository().join("bench/class/markets/market-1.toml")).unwrap();
+    course.write("graphs/dealer/market-1.toml", friendly);
     // `theirs` are the offers that the partner's family has made to this bot.
     let dealer = |cooperates: &str| {
         format!(

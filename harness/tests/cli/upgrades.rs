@@ -140,7 +140,7 @@ fn remove(course: &Scratch, inside: &str) {
 #[test]
 fn a_publication_that_was_edited_renamed_or_half_copied_is_named() {
     let changed = "has been changed since publication";
-    let slips: [Slip; 13] = [
+    let slips: [Slip; 12] = [
         (
             &|it| edit(it, "results.json", "/exercises/0/benchmarks/measures/simple", 50.into()),
             2,
@@ -152,7 +152,6 @@ fn a_publication_that_was_edited_renamed_or_half_copied_is_named() {
         (&|it| rename(it, "published/1", "published/1-may"), 2, "publication 1 under another name"),
         (&|it| rename(it, "published/1", "published/01"), 2, "rename it to"),
         (&|it| rename(it, "published/1", "published/2"), 2, "publication 1 under another name"),
-        (&|it| rename(it, "published", "old"), 0, "marks that it froze may have moved"),
         (&|it| remove(it, "results.json"), 2, "results.json"),
         (&|it| remove(it, "field"), 2, "is missing"),
         (&|it| remove(it, "sources"), 0, "restore it from your backup"),
@@ -168,6 +167,10 @@ fn a_publication_that_was_edited_renamed_or_half_copied_is_named() {
         (&|it| remove(it, ""), 0, "published/1 is missing"),
     ];
     try_slips(&course, "", &sealed);
+    // Not for an earlier release, whose work would be marked afresh by today's metrics.
+    let lost: Slip =
+        (&|it| rename(it, "published", "old"), 0, "marks that it froze may have moved");
+    try_slips(&course, "", &[lost]);
     for release in releases().iter().filter(|release| has_same_rustc(release)) {
         try_slips(release, "maze", &slips);
     }
