@@ -12,7 +12,7 @@ let browser;
 
 before(async () => {
   for (const id of IDS) {
-    const walk = "if here.is_exit() { Move::Leave } else { Move::To(here.neighbours()[0]) }";
+    const walk = "if !here.is_exit() { Move::To(here.neighbours()[0]) } else { Move::Leave }";
     course.write(`submissions/${id}/${GREEDY}`, bot(`// ${id} ${MARKUP}\n        ${walk}`));
     course.write(`submissions/${id}/documentation/notes.md`, `# Notes of ${id}\n${MARKUP}`);
   }
