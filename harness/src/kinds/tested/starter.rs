@@ -129,3 +129,18 @@ impl Visit<'_> for Stubber<'_> {
     /// A constant that was `todo!()` would not compile.
     fn visit_expr(&mut self, _: &syn::Expr) {}
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shebang_or_a_byte_order_mark_moves_no_cut() {
+        for preamble in ["", "#!/usr/bin/env cargo\n", "\u{feff}"] {
+            let text = format!("{preamble}// éééééééééééé\nfn a() {{ secret() }}\n");
+            let starter = from_solution(&Sources::from([("lib.rs".to_owned(), text)]), "lib.rs");
+            let stub = format!("{preamble}// éééééééééééé\nfn a() {{\n    todo!()\n}}\n");
+            assert_eq!(starter["lib.rs"], stub);
+        }
+    }
+}

@@ -38,6 +38,9 @@ pub fn with_syntax<T: Send>(
     inspect: impl FnOnce(syn::Result<syn::File>) -> T + Send,
 ) -> Result<T, TooDeep> {
     volume::check([("", text)])?;
+    // Blanked, not dropped, since callers cut their own text at the spans' bytes.
+    let code = super::tokens::without_preamble(text);
+    let text = &(" ".repeat(text.len() - code.len()) + code);
     let measure = || Lexed::new(text).map_or(STACK_FOR_LEXING, |lexed| depth::stack_for(&lexed));
     on_parser_thread(on_parser_thread(STACK_FOR_LEXING, measure), || {
         let parsed = match Lexed::new(text) {

@@ -183,7 +183,7 @@ fn comment_length(text: &str) -> usize {
 }
 
 /// Drops byte-order marks and a `#!` line, as rustc does, keeping line numbers.
-fn without_preamble(text: &str) -> &str {
+pub(super) fn without_preamble(text: &str) -> &str {
     let text = text.trim_start_matches('\u{feff}');
     let Some(mut rest) = text.strip_prefix("#!") else { return text };
     loop {
