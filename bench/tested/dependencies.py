@@ -4,12 +4,11 @@
 Usage: bench/tested/dependencies.py [BOTMARK] [ROUNDS]
 """
 
-import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-from run import timed
+from run import print_medians, timed
 
 MANIFEST = """[package]
 name = "cards"
@@ -98,10 +97,7 @@ def main() -> None:
                 ("botmark, a new submission", [botmark, "test", str(library)], course),
             ]:
                 times.setdefault(name, []).append(timed(command, folder, env))
-    print(f"medians of {rounds} rounds\n{'':28}{'wall s':>8}{'CPU s':>8}")
-    for name, pairs in times.items():
-        wall, cpu = (statistics.median(column) for column in zip(*pairs))
-        print(f"{name:28}{wall:8.2f}{cpu:8.2f}")
+    print_medians(times, rounds)
 
 
 if __name__ == "__main__":

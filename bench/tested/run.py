@@ -27,6 +27,13 @@ def timed(command: list[str], folder: Path, env: dict[str, str]) -> tuple[float,
     return time.perf_counter() - wall_before, cpu() - cpu_before
 
 
+def print_medians(times: dict[str, list[tuple[float, float]]], rounds: int) -> None:
+    print(f"medians of {rounds} rounds\n{'':28}{'wall s':>8}{'CPU s':>8}")
+    for name, pairs in times.items():
+        wall, cpu = (statistics.median(column) for column in zip(*pairs))
+        print(f"{name:28}{wall:8.2f}{cpu:8.2f}")
+
+
 def as_crate(course: Path, crate: Path) -> None:
     """The course's solution and all of its tests, as Cargo wants them."""
     shutil.copytree(course / "solution", crate)
@@ -59,10 +66,7 @@ def main() -> None:
                 edited = source.replace('"zero denominator"', f'"zero denominator ({name})"')
                 (crate / "src/lib.rs").write_text(edited)
                 times.setdefault(name, []).append(timed(command, folder, env))
-    print(f"medians of {rounds} rounds\n{'':28}{'wall s':>8}{'CPU s':>8}")
-    for name, pairs in times.items():
-        wall, cpu = (statistics.median(column) for column in zip(*pairs))
-        print(f"{name:28}{wall:8.2f}{cpu:8.2f}")
+    print_medians(times, rounds)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ pub mod blob;
 pub mod cache;
 pub mod defaults;
 pub mod digest;
+pub mod excerpt;
 pub mod input;
 pub mod lock;
 pub mod luck;

@@ -4,6 +4,7 @@ use botmark_sdk::Message;
 use botmark_sdk::game::{Picture, Setup, Target};
 use botmark_sdk::game_guest::{Sealed, Step, ToReferee};
 
+use crate::base::excerpt::excerpt;
 use crate::exercise::scenes::Drawing;
 use crate::results::Fault;
 use crate::sandbox::Halt;
@@ -214,8 +215,5 @@ fn broken(what: &str) -> anyhow::Error {
 }
 
 fn clip(text: &str) -> String {
-    match text.char_indices().nth(CHARACTERS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
+    excerpt(text, CHARACTERS, "…")
 }

@@ -33,6 +33,15 @@ pub fn discount(distinct_statements: usize) -> f64 {
     FULL_PRICE_STATEMENTS as f64 / distinct_statements.max(FULL_PRICE_STATEMENTS) as f64
 }
 
+/// The price and the message for a line with so many `columns` of code, if that is too many.
+pub fn long_line(columns: usize, limit: usize) -> Option<(f64, String)> {
+    (columns > limit).then(|| {
+        let points = (columns - limit).div_ceil(COLUMNS_PER_CHARGE) as f64 * POINTS_PER_LINE;
+        let message = format!("this line has {columns} columns of code; the limit is {limit}");
+        (points.min(MOST_FOR_A_LONG_LINE), message)
+    })
+}
+
 /// Good names and short functions are no help to a reader who cannot make them out.
 pub fn cap_by_layout<'a>(layout: &[Deduction<'a>], others: &mut [Vec<Deduction<'a>>]) {
     let lost = |faults: &[Deduction]| faults.iter().map(|it| it.points).sum::<f64>().min(100.0);

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::dialogue::Side;
+use crate::base::excerpt::excerpt;
 use crate::kinds::problem::compare::Mismatch;
 use crate::kinds::problem::package::DataFile;
 
@@ -31,10 +32,7 @@ pub fn file(title: &str, file: &DataFile) -> io::Result<String> {
 }
 
 fn clip(line: &str) -> String {
-    match line.char_indices().nth(WIDTH) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line.to_owned(),
-    }
+    excerpt(line, WIDTH, "…")
 }
 
 fn visible(line: &[u8]) -> String {

@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::stage::Ran;
 use crate::base::Sources;
+use crate::base::excerpt::excerpt;
 use crate::base::paths::within;
 use crate::language::confine::{self, MEMORY_BYTES};
 use crate::language::lexer::lex;
@@ -143,8 +144,5 @@ pub fn of_linker(ran: &Ran, files: &Sources) -> anyhow::Result<CompileError> {
 }
 
 fn clip(text: &str) -> String {
-    match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{} [...]", &text[..end]),
-        None => text.to_owned(),
-    }
+    excerpt(text, MOST_CHARACTERS, " [...]")
 }

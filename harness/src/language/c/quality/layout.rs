@@ -8,9 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Source;
 use super::routines::is_macro_body;
 use crate::language::c::syntax::Tree;
-use crate::language::quality::prices::{
-    COLUMNS_PER_CHARGE, MOST_FOR_A_LONG_LINE, POINTS_PER_CROWDED_STATEMENT, POINTS_PER_LINE,
-};
+use crate::language::quality::prices::{POINTS_PER_CROWDED_STATEMENT, POINTS_PER_LINE, long_line};
 use crate::language::quality::{Deduction, Thresholds};
 
 const TAB_WIDTH: usize = 4;
@@ -140,15 +138,8 @@ fn long_lines<'a>(source: &Source<'a>, margins: &[Margin], limit: usize) -> Vec<
         let quoted: usize = texts.map(|node| node.text.width().saturating_sub(2)).sum();
         let code = tree.text.get(line[0].start..end).unwrap_or_default();
         let columns = (margin.columns + code.width()).saturating_sub(quoted);
-        if columns > limit {
-            let points = (columns - limit).div_ceil(COLUMNS_PER_CHARGE) as f64 * POINTS_PER_LINE;
-            let message = format!("this line has {columns} columns of code; the limit is {limit}");
-            deductions.push(source.deduct(
-                last.line,
-                points.min(MOST_FOR_A_LONG_LINE),
-                message,
-                HINT,
-            ));
+        if let Some((points, message)) = long_line(columns, limit) {
+            deductions.push(source.deduct(last.line, points, message, HINT));
         }
     }
     deductions

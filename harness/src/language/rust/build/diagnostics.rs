@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::Deserialize;
 
 use super::{Recipe, mistakes};
+use crate::base::excerpt::excerpt;
 use crate::base::paths::within;
 use crate::results::{CompileError, Fault, Site};
 
@@ -271,8 +272,5 @@ fn with_hint(rendered: &str, hint: &str) -> String {
 }
 
 fn clip(text: &str) -> String {
-    match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{} [...]\n", &text[..end]),
-        None => text.to_owned(),
-    }
+    excerpt(text, MOST_CHARACTERS, " [...]\n")
 }

@@ -9,6 +9,7 @@ use super::Source;
 use super::tokens::{Kind, Lexed, Token};
 use crate::language::quality::prices::{
     COLUMNS_PER_CHARGE, MOST_FOR_A_LONG_LINE, POINTS_PER_CROWDED_STATEMENT, POINTS_PER_LINE,
+    long_line,
 };
 use crate::language::quality::{Deduction, Thresholds};
 
@@ -229,10 +230,7 @@ fn long_lines<'a>(source: &Source<'a>, limit: usize) -> Vec<Deduction<'a>> {
             }
             index += 1;
         }
-        if columns > limit && !is_exempt {
-            let points = (columns - limit).div_ceil(COLUMNS_PER_CHARGE) as f64 * POINTS_PER_LINE;
-            let points = points.min(MOST_FOR_A_LONG_LINE);
-            let message = format!("this line has {columns} columns of code; the limit is {limit}");
+        if !is_exempt && let Some((points, message)) = long_line(columns, limit) {
             deductions.push(source.deduct(line[0].line, points, message, hint));
         }
     }
